@@ -28,7 +28,7 @@ TEST_SOURCES := $(filter-out tests/fuzz/% tests/variants/% tests/mocks/% %/main.
 CHECK_SOURCES := $(wildcard week*/*/check.c)
 ALL_OBJECTS := $(call objects_of,grader/main.c $(GRADER_SOURCES) $(RUNNER_SOURCES) $(MODEL_SOURCES) \
                  $(EMULATOR_SOURCES) $(TEST_SOURCES) $(CHECK_SOURCES) grader/class/main.c $(CLASS_SOURCES) \
-                 $(CHAIN_SOURCES) $(RECO_SOURCES))
+                 $(CHAIN_SOURCES) $(RECO_SOURCES) bench/repeatability.c)
 
 .PHONY: all grader emulator reco objects test lint clean
 .DELETE_ON_ERROR:
@@ -55,6 +55,10 @@ build/bin/gpucourse: $(call objects_of,grader/main.c $(GRADER_SOURCES))
 build/bin/gpucourse-reco: $(call objects_of,$(RECO_SOURCES) $(CHAIN_SOURCES) $(GRADER_SOURCES))
 	@mkdir -p $(@D)
 	$(CC) $(LDFLAGS) -rdynamic $^ -lz -ldl -lm -o $@.new && mv $@.new $@
+
+build/bin/repeatability: $(call objects_of,bench/repeatability.c $(GRADER_SOURCES))
+	@mkdir -p $(@D)
+	$(CC) $(LDFLAGS) -rdynamic $^ -ldl -lm -o $@
 
 # glibc 2.38 renames these, and conda-forge's compilers link against an older glibc.
 OLD_NAMES := $(foreach name,strtol strtoul strtoll strtoull,--redefine-sym __isoc23_$(name)=$(name))

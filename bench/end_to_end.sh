@@ -24,6 +24,10 @@ for name in kalman kalman_block trigger pipeline; do
 done
 build "$switch" -Iweek03/intersect bench/intersect.cu -lz -o "$scratch/intersect" &
 wait
+ranks=$(command -v mpicxx) || echo "The trigger is not timed under MPI, since mpicxx is missing."
+[ -z "$ranks" ] || build -ccbin mpicxx bench/trigger_ranks.cu "$scratch/trigger.o" -o "$scratch/ranks" &
 build bench/tracking.cu "$scratch"/*.o -lz -o "$scratch/tracking"
+wait
+[ -z "$ranks" ] || mpirun -np 3 "$scratch/ranks"
 "$scratch/intersect" "$@"
 "$scratch/tracking" ${2:+"$2"}

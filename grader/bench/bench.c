@@ -75,14 +75,13 @@ static Rival *add_rival(BenchRow *row, const char *name) {
   return rival;
 }
 
-static void time_source(Bench *bench, const char *source, Rival *rival) {
+static void time_source(Bench *bench, const char *source, bool calls_library, Rival *rival) {
   const BenchJob *job = bench->job;
   Built *built = &bench->built;
   bench->outcome = (Outcome){0};
-  Status status =
-      strcmp(rival->name, "library") == 0
-          ? build_library_runner(job->entry, source, job->target, built)
-          : build_runner(job->entry, source, job->target, built, &bench->outcome.findings);
+  Status status = calls_library ? build_library_runner(job->entry, source, job->target, built)
+                                : build_runner(job->entry, source, job->target, built,
+                                               &bench->outcome.findings);
   if (status == STATUS_OK) {
     time_program(bench, built->path.text, rival);
     return;
@@ -122,10 +121,15 @@ void bench_case(const BenchJob *job, BenchRow *row) {
     Path source = strcmp(kinds[i], "plain") == 0 ? entry_solution(job->entry)
                                                  : entry_rival(job->entry, kinds[i]);
     // The emulator has none of NVIDIA's libraries.
-    bool runs = job->target->gpu || strcmp(kinds[i], "library") != 0;
-    if (runs && is_file(source.text)) time_source(bench, source.text, add_rival(row, kinds[i]));
+    bool calls_library = strcmp(kinds[i], "library") == 0;
+    if ((job->target->gpu || !calls_library) && is_file(source.text))
+      time_source(bench, source.text, calls_library, add_rival(row, kinds[i]));
   }
-  if (job->own_file) time_source(bench, job->own_file, add_rival(row, "yours"));
+  const Arguments *files = job->own_files;
+  for (size_t i = 0; i < files->count; i++) {
+    const char *name = files->count == 1 ? "yours" : path_name(files->items[i]);
+    time_source(bench, files->items[i], false, add_rival(row, name));
+  }
   if (job->entry->exercise->on_cpu) time_cpu(bench, row);
   trial_free(trial);
   free(bench);

@@ -7,11 +7,12 @@
 #include "grader/bench/limits.h"
 #include "grader/build/catalogue.h"
 
-enum { MAX_RIVALS = 7 };
+/** The course has up to four answers, and the CPU two times. */
+enum { MAX_OWN_FILES = 16, MAX_RIVALS = MAX_OWN_FILES + 6 };
 
 /** One answer's time for the case. */
 typedef struct {
-  char name[32];
+  char name[64];
   double seconds; /**< the median; 0 if there is none */
   bool on_cpu;    /**< it is the reference, and its time is scaled up from as much as it did */
   Status status; /**< STATUS_FAILED if the answer is at fault, and STATUS_FAULT if the machine is */
@@ -33,7 +34,7 @@ typedef struct {
   const Entry *entry;
   const Case *shape;
   const Target *target;
-  const char *own_file; /**< the user's answer; may be NULL */
+  const Arguments *own_files; /**< the user's answers */
   uint64_t seed;
 } BenchJob;
 

@@ -16,11 +16,21 @@ static size_t count_cases(const Entry *entry) {
   return count;
 }
 
+static bool are_readable(const Arguments *files, Problem *problem) {
+  if (files->count > MAX_OWN_FILES)
+    return fail(problem, "bench takes at most %d files at once, not %zu", MAX_OWN_FILES,
+                files->count);
+  bool readable = true;
+  for (size_t i = 0; i < files->count && readable; i++) {
+    Text answer = {0};
+    readable = source_read(files->items[i], &answer, problem);
+    text_free(&answer);
+  }
+  return readable;
+}
+
 static bool plan(const Options *options, Catalogue *catalogue, Machine *machine, Problem *problem) {
-  Text answer = {0};
-  bool readable = !options->file || source_read(options->file, &answer, problem);
-  text_free(&answer);
-  if (!readable || !solutions_are_included(problem) ||
+  if (!are_readable(&options->files, problem) || !solutions_are_included(problem) ||
       !catalogue_load(&options->operands, catalogue, problem))
     return false;
   if (options->file && catalogue->count > 1)
@@ -52,7 +62,7 @@ static void run_cases(const Options *options, const Entry *entry, const Target *
     if (!bench_takes(shape)) continue;
     report->rows = resize(report->rows, (report->row_count + 1) * sizeof(BenchRow));
     BenchRow *row = &report->rows[report->row_count++];
-    bench_case(&(BenchJob){entry, shape, target, options->file, report->seed}, row);
+    bench_case(&(BenchJob){entry, shape, target, &options->files, report->seed}, row);
     print_bench_row(out, row, &report->limits);
     fflush(out);
   }

@@ -20,7 +20,7 @@ static const char *const meanings[][2] = {
     {"--junit OUT", "write a JUnit XML report; - is standard output"},
     {"--report OUT.html", "write one page that shows the results"},
     {"--plot OUT.svg", "draw the roofline there, and not in build/"},
-    {"--file YOURS", "time your file as well"},
+    {"--file YOURS", "time your file as well; repeat it to compare several"},
     {"-DNAME=VALUE", "define a macro, as for a compiler"},
     {"-IDIR", "search a folder for headers"},
     {"--build-only", "build, and do not run"},

@@ -72,6 +72,7 @@ static bool take_plot(const char *value, Options *options, Problem *problem) {
 static bool take_file(const char *value, Options *options, Problem *problem) {
   (void)problem;
   options->file = value;
+  ADD_ARGUMENTS(&options->files, value);
   return true;
 }
 
@@ -169,6 +170,7 @@ bool options_read(char **words, unsigned allowed, Options *options, Problem *pro
 
 void options_free(Options *options) {
   arguments_free(&options->operands);
+  arguments_free(&options->files);
   arguments_free(&options->defines);
   arguments_free(&options->include_folders);
   arguments_free(&options->passed_on);

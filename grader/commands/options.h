@@ -32,9 +32,10 @@ typedef enum {
 typedef struct {
   unsigned given; /**< Option bits */
   Backend backend;
-  const char *json, *tap, *junit, *report, *plot, *file;
+  const char *json, *tap, *junit, *report, *plot;
+  const char *file; /**< the last of `files` */
   uint64_t seed;
-  Arguments operands, defines, include_folders, passed_on;
+  Arguments operands, files, defines, include_folders, passed_on;
 } Options;
 
 /** Reads the words after a command's name, up to a NULL. options_free() must follow.

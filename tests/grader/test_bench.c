@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static BenchRow bench_on_emulator(const char *name, Case shape, const char *own_file) {
+static BenchRow bench_on_emulator(const char *name, Case shape, const char *const *own_files) {
   static Catalogue catalogue;
   Arguments names = {0};
   ADD_ARGUMENTS(&names, name);
@@ -14,7 +14,10 @@ static BenchRow bench_on_emulator(const char *name, Case shape, const char *own_
   cr_assert(catalogue_load(&names, &catalogue, &problem), "%s", problem.text);
   arguments_free(&names);
   BenchRow row;
-  bench_case(&(BenchJob){catalogue.entries, &shape, &(Target){0}, own_file, 1}, &row);
+  Arguments files = {0};
+  if (own_files) arguments_add_all(&files, own_files);
+  bench_case(&(BenchJob){catalogue.entries, &shape, &(Target){0}, &files, 1}, &row);
+  arguments_free(&files);
   return row;
 }
 
@@ -27,7 +30,7 @@ Test(bench, every_answer_is_timed_but_a_wrong_one) {
   Path wrong = scratch_file("sum.cu", "#include \"sum.h\"\n"
                                       "void sum(const float *, int, float *total) {\n"
                                       "  cudaMemset(total, 0, sizeof *total);\n}\n");
-  BenchRow row = bench_on_emulator("sum", (Case){{1000}, .use = CASE_BENCH}, wrong.text);
+  BenchRow row = bench_on_emulator("sum", (Case){{1000}, .use = CASE_BENCH}, WORDS(wrong.text));
   cr_assert_eq(row.rival_count, 4);
   expect_timed(&row.rivals[0], "naive");
   expect_timed(&row.rivals[1], "plain");
@@ -36,6 +39,23 @@ Test(bench, every_answer_is_timed_but_a_wrong_one) {
   const Rival *yours = &row.rivals[3];
   cr_expect(yours->status == STATUS_FAILED && yours->seconds == 0);
   assert_says(yours->problem.text, "total");
+}
+
+Test(bench, several_files_go_by_their_names) {
+  BenchRow row =
+      bench_on_emulator("sum", (Case){{1000}, .use = CASE_BENCH},
+                        WORDS("solutions/week02/sum_naive.cu", "solutions/week02/sum_tuned.cu"));
+  cr_assert_eq(row.rival_count, 5);
+  expect_timed(&row.rivals[3], "sum_naive.cu");
+  expect_timed(&row.rivals[4], "sum_tuned.cu");
+}
+
+Test(bench, too_many_files_are_refused) {
+  const char *words[2 + MAX_OWN_FILES + 2] = {"bench", "sum"};
+  for (int i = 0; i <= MAX_OWN_FILES; i++) words[2 + i] = "--file=solutions/week02/sum.cu";
+  Result result = gpucourse(NULL, words);
+  assert_status(result, 2);
+  assert_says(result.output, "at most 16 files at once, not 17");
 }
 
 Test(bench, a_tracking_case_has_the_cpu_reference_too) {

@@ -49,22 +49,33 @@ static inline void worker_upload(const Worker *worker, int bytes) {
                              worker->stream));
 }
 
+/** One block copies a verdict. */
+enum { PUBLISH_THREADS = 512 };
+
+/** Writes a verdict straight into pinned memory. With cudaMemcpyAsync the host would have to wait
+ * twice: for the count, and then for that many tracks. */
+static __global__ void publish_kernel(const Verdict *from, const PacketHeader *packet,
+                                      Verdict *to) {
+  int status = from->status;
+  if (status == PACKET_OK && from->count > VERDICT_TRACKS) status = PACKET_TOO_CROWDED;
+  int count = status == PACKET_OK ? (int)from->count : 0;
+  int words = count * (int)(sizeof(Candidate) / sizeof(int));
+  for (int i = threadIdx.x; i < words; i += PUBLISH_THREADS)
+    ((int *)to->tracks)[i] = ((const int *)from->tracks)[i];
+  if (threadIdx.x > 0) return;
+  to->status = status;
+  to->id = packet->id;
+  to->count = count;
+}
+
 /** Runs the trigger on the packet that is on the device. The verdict lasts until the next call. */
 static inline Verdict *worker_decide(const Worker *worker, int bytes) {
   Verdict *device = worker->verdict, *host = worker->pinned_verdict;
   cudaStream_t stream = worker->stream;
   trigger(worker->packet, bytes, cuts_trigger_improved(),
           {device->tracks, &device->count, VERDICT_TRACKS}, &device->status, stream);
+  publish_kernel<<<1, PUBLISH_THREADS, 0, stream>>>(device, worker->packet, host);
   CUDA_CHECK(cudaGetLastError());
-  CUDA_CHECK(
-      cudaMemcpyAsync(host, device, offsetof(Verdict, tracks), cudaMemcpyDeviceToHost, stream));
-  CUDA_CHECK(
-      cudaMemcpyAsync(&host->id, &worker->packet->id, sizeof(int), cudaMemcpyDeviceToHost, stream));
-  CUDA_CHECK(cudaStreamSynchronize(stream));
-  if (host->status == PACKET_OK && host->count > VERDICT_TRACKS) host->status = PACKET_TOO_CROWDED;
-  if (host->status != PACKET_OK) host->count = 0;
-  CUDA_CHECK(cudaMemcpyAsync(host->tracks, device->tracks, host->count * sizeof(Candidate),
-                             cudaMemcpyDeviceToHost, stream));
   CUDA_CHECK(cudaStreamSynchronize(stream));
   return host;
 }
