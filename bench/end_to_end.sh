@@ -4,8 +4,8 @@
 set -eu
 root=${0%/*}/..
 case ${1-} in
-  plain) ending=.cu switch=-DPLAIN ;;
-  tuned) ending=_tuned.cu switch=-DTUNED ;;
+  plain) ending=.cu ;;
+  tuned) ending=_tuned.cu ;;
   *) echo "usage: $0 plain|tuned [DETECTORS.csv HITS.csv]" >&2 && exit 2 ;;
 esac
 shift
@@ -22,7 +22,7 @@ for name in kalman kalman_block trigger pipeline; do
     objcopy --wildcard "--keep-global-symbol=$name*" "$scratch/$name.o"
   } &
 done
-build "$switch" -Iweek03/intersect bench/intersect.cu -lz -o "$scratch/intersect" &
+build "-DANSWER=\"../solutions/week03/intersect$ending\"" -Iweek03/intersect bench/intersect.cu -lz -o "$scratch/intersect" &
 wait
 ranks=$(command -v mpicxx) || echo "The trigger is not timed under MPI, since mpicxx is missing."
 [ -z "$ranks" ] || build -ccbin mpicxx bench/trigger_ranks.cu "$scratch/trigger.o" -o "$scratch/ranks" &

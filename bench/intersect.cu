@@ -2,7 +2,7 @@
 // shared edges and on real hits. From the root, as one line:
 //   nvcc -O2 -arch=native -Iweek03/intersect bench/intersect.cu -o build/intersect
 //        && build/intersect [detectors.csv [HITS.csv]]
-// With -DTUNED it uses the tuned solution. It ends with status 1 if a result is wrong.
+// -DANSWER='"FILE"' names a tuned file in the plain one's place. It ends with status 1 if a result is wrong.
 #include "../common/random.h"
 #include "../common/stopwatch.h"
 #include "../common/tracking/detector_file.h"
@@ -11,11 +11,10 @@
 #include "../common/tracking/mesh_upload.h"
 
 // The version without compaction uses the solution's own test.
-#ifdef TUNED
-#include "../solutions/week03/intersect_tuned.cu"
-#else
-#include "../solutions/week03/intersect.cu"
+#ifndef ANSWER
+#define ANSWER "../solutions/week03/intersect.cu"
 #endif
+#include ANSWER
 
 // Smaller sizes let the emulator try this program.
 #ifndef SHRINK

@@ -1,12 +1,14 @@
 // intersect, tuned. The plain solution tests every triangle, and a ray misses nearly all of them.
 //
-// 1. Each 32 triangles in a row get a box, and so do each 32 of those boxes. A ray that misses a
+// 1. Each few triangles in a row get a box, and so do each 32 of those boxes. A ray that misses a
 //    box skips all that is in it. This is right for any order of the triangles, and it pays when
-//    neighbours in the list are neighbours in space, as a detector's modules are.
-// 2. A warp takes a ray, and a lane each of a box's 32 members, so a warp never diverges on its way
-//    down, and its loads coalesce.
-// 3. A warp collects its crossings, and asks the one counter for room once. With the misses gone,
-//    an atomic for each crossing would be what takes the time.
+//    neighbours in the list are neighbours in space, as a detector's modules are. A warp takes a
+//    ray, and a lane each of a box's members, so a warp never diverges on its way down.
+// 2. A small box holds only 8 triangles, and so fits them closely. To keep all its lanes busy, a
+//    warp notes the boxes that it meets, and tests the triangles of four at a time.
+// 3. The box of a ring of modules is mostly empty. So each box knows how near its triangles come to
+//    the z axis, and a ray that stays nearer than that passes through its hole.
+// 4. A warp collects its crossings, and asks the one counter for room once.
 #include "intersect.h"
 
 // The watertight test of one triangle is the plain solution's.
@@ -14,21 +16,27 @@
 #include "../../solutions/week03/intersect.cu"
 #undef intersect
 
-enum { WARP = 32, WARPS = THREADS / WARP, LARGE_BOX = WARP * WARP, MOST_TRIANGLES = 1 << 24 };
+// In triangles. A larger mesh is searched a part at a time.
+enum { WARP = 32, SMALL_BOX = 8, LARGE_BOX = WARP * SMALL_BOX, PART = 1 << 18 };
+enum { WARPS = 4, BOXES_AT_ONCE = WARP / SMALL_BOX };
 static const unsigned ALL_LANES = 0xffffffff;
+
+// Boxes are widened by this share of their coordinates and of the ray's origin. That is far more
+// than any test can round, so only the triangle's own test decides a close call.
+static const float MARGIN = 1e-5F;
 
 struct Box {
   float low[3], high[3];
+  float hole; // no triangle comes nearer to the z axis
 };
 
 // A box for each lane.
 struct Boxes {
-  float low[3][WARP], high[3][WARP];
+  float low[3][WARP], high[3][WARP], hole[WARP];
 };
 
-// 12 MiB. Calls take turns with these, since all go to the default stream.
-__device__ Boxes small_boxes[MOST_TRIANGLES / LARGE_BOX],
-    large_boxes[MOST_TRIANGLES / LARGE_BOX / WARP];
+// Calls take turns with these, since all go to the default stream.
+__device__ Boxes small_boxes[PART / LARGE_BOX], large_boxes[PART / LARGE_BOX / WARP];
 
 __device__ void put_box(Boxes *boxes, int i, Box box) {
 #pragma unroll
@@ -36,125 +44,182 @@ __device__ void put_box(Boxes *boxes, int i, Box box) {
     boxes[i / WARP].low[axis][i % WARP] = box.low[axis];
     boxes[i / WARP].high[axis][i % WARP] = box.high[axis];
   }
+  boxes[i / WARP].hole[i % WARP] = box.hole;
 }
 
 __device__ Box get_box(const Boxes *boxes, int lane) {
   return {{boxes->low[0][lane], boxes->low[1][lane], boxes->low[2][lane]},
-          {boxes->high[0][lane], boxes->high[1][lane], boxes->high[2][lane]}};
+          {boxes->high[0][lane], boxes->high[1][lane], boxes->high[2][lane]},
+          boxes->hole[lane]};
 }
 
-// The box around those of all lanes.
-__device__ Box warp_box(Box box) {
+// The box around those of each group of `lanes` lanes.
+__device__ Box group_box(Box box, int lanes) {
+  for (int step = lanes / 2; step > 0; step /= 2) {
+    box.hole = fminf(box.hole, __shfl_xor_sync(ALL_LANES, box.hole, step));
 #pragma unroll
-  for (int axis = 0; axis < 3; axis++)
-    for (int step = WARP / 2; step > 0; step /= 2) {
+    for (int axis = 0; axis < 3; axis++) {
       box.low[axis] = fminf(box.low[axis], __shfl_xor_sync(ALL_LANES, box.low[axis], step));
       box.high[axis] = fmaxf(box.high[axis], __shfl_xor_sync(ALL_LANES, box.high[axis], step));
     }
+  }
+  return box;
+}
+
+__device__ float margin_of(const float at[3]) {
+  return MARGIN * fmaxf(fabsf(at[0]), fmaxf(fabsf(at[1]), fabsf(at[2])));
+}
+
+__device__ Box triangle_box(Mesh mesh, int i) {
+  float3 a = corner_of(mesh, i, 0), b = corner_of(mesh, i, 1), c = corner_of(mesh, i, 2);
+  Box box = {
+      {fminf(a.x, fminf(b.x, c.x)), fminf(a.y, fminf(b.y, c.y)), fminf(a.z, fminf(b.z, c.z))},
+      {fmaxf(a.x, fmaxf(b.x, c.x)), fmaxf(a.y, fmaxf(b.y, c.y)), fmaxf(a.z, fmaxf(b.z, c.z))},
+      0};
+  float margin = fmaxf(margin_of(box.low), margin_of(box.high));
+#pragma unroll
+  for (int axis = 0; axis < 3; axis++) {
+    box.low[axis] -= margin;
+    box.high[axis] += margin;
+  }
+  float x = fmaxf(0, fmaxf(box.low[0], -box.high[0])),
+        y = fmaxf(0, fmaxf(box.low[1], -box.high[1]));
+  box.hole = sqrtf(x * x + y * y);
   return box;
 }
 
 // A block makes one large box. Threads past the end repeat the last triangle, which lies in it.
-__global__ void __launch_bounds__(LARGE_BOX) boxes_kernel(Mesh mesh, int *count) {
+__global__ void __launch_bounds__(LARGE_BOX) boxes_kernel(Mesh mesh, int start, int *count) {
   __shared__ Boxes boxes;
-  int thread = blockIdx.x * LARGE_BOX + threadIdx.x, i = min(thread, mesh.count - 1);
-  if (thread == 0) *count = 0;
-  float3 a = corner_of(mesh, i, 0), b = corner_of(mesh, i, 1), c = corner_of(mesh, i, 2);
-  Box box = warp_box(
-      {{fminf(a.x, fminf(b.x, c.x)), fminf(a.y, fminf(b.y, c.y)), fminf(a.z, fminf(b.z, c.z))},
-       {fmaxf(a.x, fmaxf(b.x, c.x)), fmaxf(a.y, fmaxf(b.y, c.y)), fmaxf(a.z, fmaxf(b.z, c.z))}});
-  if (thread % WARP == 0) put_box(&boxes, threadIdx.x / WARP, box);
+  int i = start + blockIdx.x * LARGE_BOX + threadIdx.x;
+  if (i == 0) *count = 0;
+  Box box = group_box(triangle_box(mesh, min(i, mesh.count - 1)), SMALL_BOX);
+  if (i % SMALL_BOX == 0) put_box(&boxes, threadIdx.x / SMALL_BOX, box);
   __syncthreads();
   if (threadIdx.x >= WARP) return;
   box = get_box(&boxes, threadIdx.x);
   put_box(small_boxes, blockIdx.x * WARP + threadIdx.x, box);
-  box = warp_box(box);
+  box = group_box(box, WARP);
   if (threadIdx.x == 0) put_box(large_boxes, blockIdx.x, box);
 }
 
-// The ray is in the box where it is between all three pairs of faces. The box is widened by far
-// more than the triangle's test can round, so that only that test decides a close call.
-__device__ bool meets(const Ray *ray, const float inverse[3], Box box) {
-  float size = 0, enters = 0, leaves = INFINITY;
+// The ray passes a box's low face after low * inverse + at_low mm, and its high one likewise.
+struct Slabs {
+  float inverse[3], at_low[3], at_high[3], margin;
+};
+
+__device__ Slabs slabs_of(const Ray *ray) {
+  Slabs slabs;
+  float margin = slabs.margin = margin_of(ray->origin);
 #pragma unroll
   for (int axis = 0; axis < 3; axis++) {
-    box.low[axis] -= ray->origin[axis];
-    box.high[axis] -= ray->origin[axis];
-    size = fmaxf(size, fmaxf(-box.low[axis], box.high[axis]));
+    // A ray along a face is tilted by too little to matter, since infinities would give NaN.
+    float along = ray->direction[axis];
+    slabs.inverse[axis] = 1 / (fabsf(along) > 1e-15F ? along : 1e-15F);
+    slabs.at_low[axis] = -(ray->origin[axis] + margin) * slabs.inverse[axis];
+    slabs.at_high[axis] = -(ray->origin[axis] - margin) * slabs.inverse[axis];
   }
+  return slabs;
+}
+
+__device__ float radius_squared(const Ray *ray, float mm) {
+  float x = ray->origin[0] + mm * ray->direction[0], y = ray->origin[1] + mm * ray->direction[1];
+  return x * x + y * y;
+}
+
+// The ray is in the box where it is between all three pairs of faces. It is furthest from the z
+// axis at one end of that stretch.
+__device__ bool meets(const Ray *ray, const Slabs *slabs, Box box) {
+  float enters = 0, leaves = INFINITY;
 #pragma unroll
   for (int axis = 0; axis < 3; axis++) {
-    float first = (box.low[axis] - 1e-5F * size) * inverse[axis];
-    float second = (box.high[axis] + 1e-5F * size) * inverse[axis];
+    float first = fmaf(box.low[axis], slabs->inverse[axis], slabs->at_low[axis]);
+    float second = fmaf(box.high[axis], slabs->inverse[axis], slabs->at_high[axis]);
     enters = fmaxf(enters, fminf(first, second));
     leaves = fminf(leaves, fmaxf(first, second));
   }
-  return enters <= leaves;
+  float hole = fmaxf(0, box.hole - slabs->margin);
+  return enters <= leaves &&
+         fmaxf(radius_squared(ray, enters), radius_squared(ray, leaves)) >= hole * hole;
 }
 
-// A warp's crossings that are not in the list yet.
-struct Pending {
-  Crossing *crossings; // room for WARP, in shared memory
-  int count;
+// One warp's search. Both lists are in shared memory.
+struct Search {
+  Ray ray;
+  int index;
+  int *met, met_count; // the first triangles of small boxes that are still to be tested
+  Crossing *crossings; // not in the caller's list yet
+  int crossing_count;
 };
 
-__device__ void flush(Pending *pending, CrossingScratch scratch, int capacity) {
+// How many lanes before this one have their bit set.
+__device__ int rank_in(unsigned mask) {
+  return __popc(mask & ((1U << threadIdx.x % WARP) - 1));
+}
+
+__device__ void flush(Search *search, CrossingScratch scratch, int capacity) {
   int lane = threadIdx.x % WARP, first = 0;
-  if (lane == 0) first = atomicAdd(scratch.count, pending->count);
+  if (lane == 0) first = atomicAdd(scratch.count, search->crossing_count);
   int slot = __shfl_sync(ALL_LANES, first, 0) + lane;
   __syncwarp();
-  if (lane < pending->count && slot < capacity) scratch.list[slot] = pending->crossings[lane];
+  if (lane < search->crossing_count && slot < capacity)
+    scratch.list[slot] = search->crossings[lane];
   __syncwarp();
-  pending->count = 0;
+  search->crossing_count = 0;
 }
 
-// Takes the lowest bit out of a mask, and returns its number.
-__device__ int take_first(unsigned *mask) {
-  int bit = __ffs((int)*mask) - 1;
-  *mask &= *mask - 1;
-  return bit;
+// Tests the triangles of the boxes that were met last.
+__device__ void test_triangles(Search *search, Mesh mesh, CrossingScratch scratch, int capacity) {
+  int lane = threadIdx.x % WARP, box = search->met_count - 1 - lane / SMALL_BOX;
+  __syncwarp();
+  int i = box >= 0 ? search->met[box] + lane % SMALL_BOX : mesh.count;
+  __syncwarp();
+  search->met_count = max(search->met_count - BOXES_AT_ONCE, 0);
+  float distance = i < mesh.count ? distance_to(&search->ray, mesh, i) : 0;
+  unsigned crossed = __ballot_sync(ALL_LANES, distance > 0);
+  if (search->crossing_count + __popc(crossed) > WARP) flush(search, scratch, capacity);
+  int place = search->crossing_count + rank_in(crossed);
+  if (distance > 0) search->crossings[place] = {search->index, mesh.modules[i], distance};
+  search->crossing_count += __popc(crossed);
 }
 
-// Bit k says whether the ray meets box number first + k.
-__device__ unsigned boxes_met(const Ray *ray, const float inverse[3], const Boxes *boxes, int first,
-                              int count) {
-  int lane = threadIdx.x % WARP;
-  return __ballot_sync(ALL_LANES, first + lane < count &&
-                                      meets(ray, inverse, get_box(&boxes[first / WARP], lane)));
-}
-
-__global__ void rays_kernel(const Ray *rays, int ray_count, Mesh mesh, CrossingScratch scratch,
-                            int capacity) {
-  __shared__ Crossing collected[WARPS][WARP];
-  int lane = threadIdx.x % WARP, index = blockIdx.x * WARPS + threadIdx.x / WARP;
+__global__ void __launch_bounds__(WARPS *WARP)
+    rays_kernel(const Ray *rays, int ray_count, Mesh mesh, int start, int large_count,
+                CrossingScratch scratch, int capacity) {
+  __shared__ int met[WARPS][WARP + BOXES_AT_ONCE];
+  __shared__ Crossing crossings[WARPS][WARP];
+  int lane = threadIdx.x % WARP, warp = threadIdx.x / WARP, index = blockIdx.x * WARPS + warp;
   if (index >= ray_count) return;
-  Ray ray = rays[index];
-  float inverse[3] = {1 / ray.direction[0], 1 / ray.direction[1], 1 / ray.direction[2]};
-  Pending pending = {collected[threadIdx.x / WARP], 0};
-  int small_count = (mesh.count - 1) / WARP + 1, large_count = (mesh.count - 1) / LARGE_BOX + 1;
+  Search search = {rays[index], index, met[warp], 0, crossings[warp], 0};
+  Slabs slabs = slabs_of(&search.ray);
 
-  for (int first_large = 0; first_large < large_count; first_large += WARP)
-    for (unsigned large = boxes_met(&ray, inverse, large_boxes, first_large, large_count); large;) {
-      int first_small = (first_large + take_first(&large)) * WARP;
-      for (unsigned small = boxes_met(&ray, inverse, small_boxes, first_small, small_count);
-           small;) {
-        int i = (first_small + take_first(&small)) * WARP + lane;
-        float distance = i < mesh.count ? distance_to(&ray, mesh, i) : 0;
-        unsigned crossed = __ballot_sync(ALL_LANES, distance > 0);
-        if (pending.count + __popc(crossed) > WARP) flush(&pending, scratch, capacity);
-        int place = pending.count + __popc(crossed & ((1U << lane) - 1));
-        if (distance > 0) pending.crossings[place] = {index, mesh.modules[i], distance};
-        pending.count += __popc(crossed);
-      }
+  for (int first = 0; first < large_count; first += WARP) {
+    bool is_met = first + lane < large_count &&
+                  meets(&search.ray, &slabs, get_box(&large_boxes[first / WARP], lane));
+    for (unsigned larges = __ballot_sync(ALL_LANES, is_met); larges; larges &= larges - 1) {
+      int large = first + __ffs((int)larges) - 1;
+      is_met = meets(&search.ray, &slabs, get_box(&small_boxes[large], lane));
+      unsigned smalls = __ballot_sync(ALL_LANES, is_met);
+      if (is_met)
+        search.met[search.met_count + rank_in(smalls)] =
+            start + large * LARGE_BOX + lane * SMALL_BOX;
+      search.met_count += __popc(smalls);
+      while (search.met_count >= BOXES_AT_ONCE) test_triangles(&search, mesh, scratch, capacity);
     }
-  if (pending.count > 0) flush(&pending, scratch, capacity);
+  }
+  if (search.met_count > 0) test_triangles(&search, mesh, scratch, capacity);
+  if (search.crossing_count > 0) flush(&search, scratch, capacity);
 }
 
 int intersect(const Ray *rays, int ray_count, Mesh mesh, CrossingScratch scratch, Crossing *found,
               int capacity) {
   if (ray_count == 0 || mesh.count == 0) return 0;
-  boxes_kernel<<<(mesh.count - 1) / LARGE_BOX + 1, LARGE_BOX>>>(mesh, scratch.count);
-  rays_kernel<<<(ray_count - 1) / WARPS + 1, THREADS>>>(rays, ray_count, mesh, scratch, capacity);
+  for (int start = 0; start < mesh.count; start += PART) {
+    int large_count = (min(mesh.count - start, (int)PART) - 1) / LARGE_BOX + 1;
+    boxes_kernel<<<large_count, LARGE_BOX>>>(mesh, start, scratch.count);
+    rays_kernel<<<(ray_count - 1) / WARPS + 1, WARPS * WARP>>>(rays, ray_count, mesh, start,
+                                                               large_count, scratch, capacity);
+  }
   CUDA_CHECK(cudaGetLastError());
   int count;
   CUDA_CHECK(cudaMemcpy(&count, scratch.count, sizeof count, cudaMemcpyDeviceToHost));
