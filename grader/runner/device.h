@@ -24,6 +24,9 @@ size_t runner_device_cache_bytes(void);
 /** Launches a kernel that does nothing. A device that is never timed need not provide it. */
 void runner_device_nudge(void);
 
+/** Sets and uploads a few bytes at @p spare. A device that is never timed need not provide it. */
+void runner_device_stir(void *spare);
+
 /** Allocates device memory, or pinned host memory. NULL on failure. */
 void *runner_device_allocate(size_t bytes, bool pinned);
 

@@ -47,6 +47,12 @@ void runner_device_nudge(void) {
   nothing<<<1, 1>>>();
 }
 
+void runner_device_stir(void *spare) {
+  int zero = 0;
+  note(cudaMemset(spare, 0, sizeof zero));
+  note(cudaMemcpy(spare, &zero, sizeof zero, cudaMemcpyHostToDevice));
+}
+
 void *runner_device_allocate(size_t bytes, bool pinned) {
   void *memory = NULL;
   return note(pinned ? cudaMallocHost(&memory, bytes) : cudaMalloc(&memory, bytes)) ? memory : NULL;

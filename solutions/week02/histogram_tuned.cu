@@ -12,7 +12,7 @@
 #include <stdint.h>
 
 enum { THREADS = 512, WARP = 32, BLOCKS_PER_SM = 4, BINS = HISTOGRAM_BINS };
-enum { WIDTH = 4, ROUNDS = 4, STRETCH = THREADS * ROUNDS };
+enum { WIDTH = 4, LEAST_ROUNDS = 4 };
 
 // Calls take turns with these, since all go to the default stream.
 __device__ int total_counts[BINS];
@@ -36,32 +36,23 @@ __device__ unsigned warp_max(unsigned value) {
   return value;
 }
 
-// Other warps have a lane of the same number, so this is still an atomic.
-__device__ void count_value(int (*bins)[WARP], float value, float *largest) {
-  atomicAdd(&bins[histogram_bin(value)][threadIdx.x % WARP], 1);
+__device__ void count_value(int *bins, float value, float *largest) {
+  atomicAdd(&bins[histogram_bin(value)], 1);
   *largest = fmaxf(*largest, value);
 }
 
 // The `head` values before the first aligned address, and those after the last quad, go singly.
 // Returns the largest that this thread has seen.
-__device__ float count_share(int (*bins)[WARP], const float *values, int n, int head) {
+__device__ float count_share(int *bins, const float *values, int n, int head) {
   const float4 *quads = (const float4 *)(values + head);
   int quad_count = (n - head) / WIDTH, tail = head + WIDTH * quad_count, thread = threadIdx.x;
   float largest = -INFINITY;
-  for (int first = blockIdx.x * STRETCH + thread; first < quad_count;
-       first += gridDim.x * STRETCH) {
-    float4 loaded[ROUNDS];
-#pragma unroll
-    for (int round = 0; round < ROUNDS; round++)
-      loaded[round] = quads[min(first + round * THREADS, quad_count - 1)];
-#pragma unroll
-    for (int round = 0; round < ROUNDS; round++) {
-      if (first + round * THREADS >= quad_count) break;
-      count_value(bins, loaded[round].x, &largest);
-      count_value(bins, loaded[round].y, &largest);
-      count_value(bins, loaded[round].z, &largest);
-      count_value(bins, loaded[round].w, &largest);
-    }
+  for (int i = blockIdx.x * THREADS + thread; i < quad_count; i += gridDim.x * THREADS) {
+    float4 quad = quads[i];
+    count_value(bins, quad.x, &largest);
+    count_value(bins, quad.y, &largest);
+    count_value(bins, quad.z, &largest);
+    count_value(bins, quad.w, &largest);
   }
   if (blockIdx.x == 0 && thread < head) count_value(bins, values[thread], &largest);
   if (blockIdx.x == 0 && thread < n - tail) count_value(bins, values[tail + thread], &largest);
@@ -88,23 +79,17 @@ __device__ void write_outputs(int *counts, int *tallest, float *largest) {
 __global__ void __launch_bounds__(THREADS)
     histogram_kernel(const float *__restrict__ values, int n, int head, int *counts, int *tallest,
                      float *largest) {
-  __shared__ int bins[BINS][WARP];
+  __shared__ int bins[BINS];
   __shared__ unsigned block_rank;
-  int lane = threadIdx.x % WARP;
-  for (int bin = threadIdx.x / WARP; bin < BINS; bin += THREADS / WARP) bins[bin][lane] = 0;
+  if (threadIdx.x < BINS) bins[threadIdx.x] = 0;
   if (threadIdx.x == 0) block_rank = 0;
   __syncthreads();
 
   unsigned rank = warp_max(rank_of(count_share(bins, values, n, head)));
-  if (lane == 0) atomicMax(&block_rank, rank);
+  if (threadIdx.x % WARP == 0) atomicMax(&block_rank, rank);
   __syncthreads();
 
-  if (threadIdx.x < BINS) {
-    // Each lane starts at a different copy, so these reads do not conflict either.
-    int count = 0;
-    for (int copy = 0; copy < WARP; copy++) count += bins[threadIdx.x][(lane + copy) % WARP];
-    atomicAdd(&total_counts[threadIdx.x], count);
-  }
+  if (threadIdx.x < BINS) atomicAdd(&total_counts[threadIdx.x], bins[threadIdx.x]);
   if (threadIdx.x == 0) atomicMax(&highest_rank, block_rank);
   __threadfence(); // The block's share is visible to all before its ticket is.
   __syncthreads();
@@ -120,7 +105,7 @@ void histogram(const float *values, int n, int *counts, int *tallest, float *lar
   cudaGetDevice(&device);
   cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device);
   int head = min(n, (int)(-(uintptr_t)values % sizeof(float4) / sizeof(float)));
-  // No more blocks than run at once: each pays for zeroing and merging 32 KiB of bins.
-  int blocks = min(n / (WIDTH * STRETCH) + 1, BLOCKS_PER_SM * multiprocessors);
+  // No more blocks than run at once: each pays for zeroing and merging its bins.
+  int blocks = min(n / (WIDTH * THREADS * LEAST_ROUNDS) + 1, BLOCKS_PER_SM * multiprocessors);
   histogram_kernel<<<blocks, THREADS>>>(values, n, head, counts, tallest, largest);
 }

@@ -9,7 +9,7 @@
 
 #include <stdint.h>
 
-enum { THREADS = 256, WARP = 32, WIDTH = 4, ROUNDS = 4, STRETCH = THREADS * WIDTH * ROUNDS };
+enum { THREADS = 256, WIDTH = 4, ROUNDS = 4, STRETCH = THREADS * WIDTH * ROUNDS };
 
 // Bit k says whether energies[i + k] is a hit.
 __device__ unsigned hits_of_quad(float4 quad, float threshold) {
@@ -36,18 +36,6 @@ __device__ unsigned find_hits(const float *stretch, int length, float threshold)
   return hits;
 }
 
-// Reserves `count` places for each lane, and returns the first. All lanes must call this.
-__device__ int reserve(int *counter, int count) {
-  int lane = threadIdx.x % WARP, running = count, first = 0;
-#pragma unroll
-  for (int step = 1; step < WARP; step *= 2) {
-    int earlier = __shfl_up_sync(0xffffffff, running, step);
-    if (lane >= step) running += earlier;
-  }
-  if (lane == WARP - 1) first = atomicAdd(counter, running);
-  return __shfl_sync(0xffffffff, first, WARP - 1) + running - count;
-}
-
 __global__ void queue_kernel(const float *__restrict__ energies, int n, float threshold, int *slots,
                              int capacity, int *count) {
   __shared__ unsigned short offsets[STRETCH];
@@ -57,7 +45,7 @@ __global__ void queue_kernel(const float *__restrict__ energies, int n, float th
   if (threadIdx.x == 0) block_count = 0;
   __syncthreads();
 
-  int place = reserve(&block_count, __popc(hits));
+  int place = atomicAdd(&block_count, __popc(hits));
   __syncthreads();
 
   // The other warps gather their hits while this atomic is on its way.

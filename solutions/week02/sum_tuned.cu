@@ -10,10 +10,6 @@
 enum { THREADS = 256, WARP = 32, WARPS = THREADS / WARP, MOST_BLOCKS = 4096 };
 enum { WIDTH = 4, ROUNDS = 4, STRETCH = THREADS * ROUNDS };
 
-// Calls take turns with these, since all go to the default stream.
-__device__ float block_sums[MOST_BLOCKS];
-__device__ unsigned finished_blocks;
-
 // All threads must call this. Only thread 0 gets the whole sum.
 __device__ float block_sum(float value) {
   __shared__ float warp_sums[WARPS];
@@ -36,7 +32,7 @@ __device__ float thread_sum(const float *values, int n, int head) {
 #pragma unroll
     for (int round = 0; round < ROUNDS; round++) {
       int i = first + round * THREADS;
-      loaded[round] = i < quad_count ? quads[i] : make_float4(0, 0, 0, 0);
+      loaded[round] = i < quad_count ? __ldcs(&quads[i]) : make_float4(0, 0, 0, 0);
     }
 #pragma unroll
     for (int round = 0; round < ROUNDS; round++)
@@ -49,24 +45,12 @@ __device__ float thread_sum(const float *values, int n, int head) {
 
 __global__ void sum_kernel(const float *__restrict__ values, int n, int head, float *total) {
   float mine = block_sum(thread_sum(values, n, head));
-  bool is_last = false;
-  if (threadIdx.x == 0) {
-    block_sums[blockIdx.x] = mine;
-    __threadfence(); // The sum is visible to all before the ticket is.
-    // atomicInc wraps around, which leaves the counter at 0 for the next call.
-    is_last = atomicInc(&finished_blocks, gridDim.x - 1) == gridDim.x - 1;
-    __threadfence();
-  }
-  if (!__syncthreads_or(is_last)) return;
-
-  mine = 0;
-  for (unsigned i = threadIdx.x; i < gridDim.x; i += THREADS) mine += __ldcg(&block_sums[i]);
-  mine = block_sum(mine);
-  if (threadIdx.x == 0) *total = mine;
+  if (threadIdx.x == 0) atomicAdd(total, mine);
 }
 
 void sum(const float *values, int n, float *total) {
   int head = min(n, (int)(-(uintptr_t)values % sizeof(float4) / sizeof(float)));
   int blocks = min(n / (WIDTH * STRETCH) + 1, (int)MOST_BLOCKS);
+  cudaMemsetAsync(total, 0, sizeof *total);
   sum_kernel<<<blocks, THREADS>>>(values, n, head, total);
 }

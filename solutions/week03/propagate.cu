@@ -22,8 +22,8 @@ static cudaArray_t copy_to_array(FieldGrid grid, const float *values) {
   return array;
 }
 
-DeviceField field_upload(FieldGrid grid, const float *values) {
-  DeviceField field = {grid, copy_to_array(grid, values), 0};
+static DeviceField with_texture(FieldGrid grid, cudaArray_t array) {
+  DeviceField field = {grid, array, 0};
   cudaResourceDesc resource = {};
   resource.resType = cudaResourceTypeArray;
   resource.res.array.array = field.array;
@@ -32,6 +32,10 @@ DeviceField field_upload(FieldGrid grid, const float *values) {
   for (int axis = 0; axis < 3; axis++) reading.addressMode[axis] = cudaAddressModeClamp;
   CUDA_CHECK(cudaCreateTextureObject(&field.texture, &resource, &reading, NULL));
   return field;
+}
+
+DeviceField field_upload(FieldGrid grid, const float *values) {
+  return with_texture(grid, copy_to_array(grid, values));
 }
 
 void field_release(DeviceField field) {

@@ -8,19 +8,55 @@
 //    places.
 #include "propagate.h"
 
-// The map is uploaded and released as in the plain solution.
+// The map is released as in the plain solution.
+#define field_upload plain_field_upload
 #define propagate plain_propagate
 #include "../../solutions/week03/propagate.cu"
+#undef field_upload
 #undef propagate
+
+#include <stdlib.h>
+
+// The array is twice as deep as the map. Its first half holds Bx and By, and its second half Bz.
+static cudaArray_t copy_to_halves(FieldGrid grid, const float *values) {
+  cudaExtent extent = make_cudaExtent(grid.points[0], grid.points[1], 2 * grid.points[2]);
+  size_t points = extent.width * extent.height * grid.points[2];
+  float2 *halves = (float2 *)malloc(2 * points * sizeof *halves);
+  if (!halves) CUDA_CHECK(cudaErrorMemoryAllocation);
+  for (size_t i = 0; i < points; i++) {
+    const float *b = &values[FIELD_CHANNELS * i];
+    halves[i] = make_float2(b[0], b[1]);
+    halves[points + i] = make_float2(b[2], 0);
+  }
+  cudaChannelFormatDesc texel = cudaCreateChannelDesc<float2>();
+  cudaMemcpy3DParms copy = {};
+  CUDA_CHECK(cudaMalloc3DArray(&copy.dstArray, &texel, extent));
+  copy.srcPtr =
+      make_cudaPitchedPtr(halves, extent.width * sizeof *halves, extent.width, extent.height);
+  copy.extent = extent;
+  copy.kind = cudaMemcpyHostToDevice;
+  CUDA_CHECK(cudaMemcpy3D(&copy));
+  free(halves);
+  return copy.dstArray;
+}
+
+DeviceField field_upload(FieldGrid grid, const float *values) {
+  return with_texture(grid, copy_to_halves(grid, values));
+}
 
 struct Texels {
   cudaTextureObject_t texture;
   float per_mm[3], at_zero[3];
+  float depth; // of one half
 };
 
 __device__ float4 fetch(const Texels *map, float x, float y, float z) {
-  return tex3D<float4>(map->texture, x * map->per_mm[0] + map->at_zero[0],
-                       y * map->per_mm[1] + map->at_zero[1], z * map->per_mm[2] + map->at_zero[2]);
+  float u = x * map->per_mm[0] + map->at_zero[0], v = y * map->per_mm[1] + map->at_zero[1];
+  // The texture would clamp only at the array's ends, and not where its halves meet.
+  float w = fminf(fmaxf(z * map->per_mm[2] + map->at_zero[2], 0.5F), map->depth - 0.5F);
+  float2 across = tex3D<float2>(map->texture, u, v, w);
+  float2 along = tex3D<float2>(map->texture, u, v, w + map->depth);
+  return make_float4(across.x, across.y, along.x, 0);
 }
 
 // As bend(), with `strength` for CURVATURE_PER_TESLA * q_over_p.
@@ -60,7 +96,7 @@ __global__ void tuned_kernel(Texels map, const TrackState *in, TrackState *out, 
 void propagate(DeviceField field, const TrackState *in, TrackState *out, int n, float z_end,
                int steps) {
   if (n == 0) return;
-  Texels map = {field.texture, {0}, {0}};
+  Texels map = {field.texture, {0}, {0}, (float)field.grid.points[2]};
   for (int axis = 0; axis < 3; axis++) {
     map.per_mm[axis] = 1 / field.grid.spacing[axis];
     map.at_zero[axis] = 0.5F - field.grid.origin[axis] / field.grid.spacing[axis];

@@ -9,7 +9,7 @@
 #include "sector_memory.h"
 #include "trigger.h"
 
-enum { WARP = 32, THREADS = SECTOR_CELLS, END_OF_LIST = -1 };
+enum { THREADS = SECTOR_CELLS, END_OF_LIST = -1 };
 
 struct Lists {
   int head[SECTOR_HITS], next[SECTOR_CELLS];
@@ -29,17 +29,15 @@ __device__ void gather_hits(SectorMemory *memory, Lists *lists, const PacketHead
 
 __device__ void make_cells(SectorMemory *memory, Lists *lists, const Cuts *cuts) {
   int count = memory->hit_count;
-  for (int inner = threadIdx.x / WARP; inner < count; inner += THREADS / WARP) {
-    Hit hit = sector_hit(memory, inner);
-    for (int outer = threadIdx.x % WARP; outer < count; outer += WARP) {
-      int apart = memory->layer[outer] - hit.layer;
-      if (apart < 1 || apart > cuts->layer_reach) continue;
-      if (!hits_make_cell(cuts, hit, sector_hit(memory, outer))) continue;
-      int cell = atomicAdd(&memory->cell_count, 1);
-      if (cell >= SECTOR_CELLS) continue;
-      sector_put_cell(memory, cell, inner, outer);
-      lists->next[cell] = atomicExch(&lists->head[inner], cell);
-    }
+  for (int pair = threadIdx.x; pair < count * count; pair += THREADS) {
+    int inner = pair / count, outer = pair % count;
+    int apart = memory->layer[outer] - memory->layer[inner];
+    if (apart < 1 || apart > cuts->layer_reach) continue;
+    if (!hits_make_cell(cuts, sector_hit(memory, inner), sector_hit(memory, outer))) continue;
+    int cell = atomicAdd(&memory->cell_count, 1);
+    if (cell >= SECTOR_CELLS) continue;
+    sector_put_cell(memory, cell, inner, outer);
+    lists->next[cell] = atomicExch(&lists->head[inner], cell);
   }
 }
 

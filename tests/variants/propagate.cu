@@ -17,6 +17,7 @@
 // expect FEW_THREADS: fails technique "A few threads do all the work"
 // expect CLASSIC_RUNGE_KUTTA: passes
 // expect END_FIELD_KEPT: passes
+// expect COMPONENTS_APART: passes
 // expect LAUNCH_PER_STEP: passes
 #include "propagate.h"
 
@@ -38,6 +39,7 @@ enum {
   FEW_THREADS,
   CLASSIC_RUNGE_KUTTA, // four fetches a step, at normalised coordinates
   END_FIELD_KEPT,      // two fetches a step
+  COMPONENTS_APART,    // nine fetches a step
   LAUNCH_PER_STEP
 };
 
@@ -107,7 +109,12 @@ __device__ float4 fetch(const Map &map, float2 at, float z) {
     c[a] += VARIANT == HALF_TEXEL_SUBTRACTED ? -0.5F : 0.5F;
     if (VARIANT == CLASSIC_RUNGE_KUTTA) c[a] /= grid.points[a];
   }
-  return tex3D<float4>(map.field.texture, c[0], c[1], c[2]);
+  float4 b = tex3D<float4>(map.field.texture, c[0], c[1], c[2]);
+  if (VARIANT != COMPONENTS_APART) return b;
+  // Places that differ, however little, keep the compiler from merging the fetches.
+  b.y = tex3D<float4>(map.field.texture, c[0] + 1e-6F, c[1], c[2]).y;
+  b.z = tex3D<float4>(map.field.texture, c[0], c[1] + 1e-6F, c[2]).z;
+  return b;
 }
 
 __device__ float2 plus(float2 a, float factor, float2 b) {

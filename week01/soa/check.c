@@ -28,6 +28,7 @@ static const Case cases[] = {
     {.size = {40001}, .use = CASE_TECHNIQUE},
     {.size = {1000003}, .use = CASE_LARGE},
     {.size = {5000000}, .use = CASE_TIMED, .note = "four calls in a row"},
+    {.size = {1 << 24}, .use = CASE_BENCH},
 };
 
 // Hits are at least 30 mm from the beam and have |eta| under 3, as in a real tracker.

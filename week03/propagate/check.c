@@ -6,6 +6,9 @@ enum { MEMBERS = sizeof(TrackState) / sizeof(float) };
 // Of one step as the lesson writes it: four forces of 22, and the sums around them.
 enum { OPERATIONS_PER_STEP = 142 };
 
+// Four stages may each fetch three components apart. Blending corners by hand takes 16 or more.
+enum { MOST_FETCHES = 13 };
+
 enum { VARYING, UNIFORM, BACKWARDS, OUTSIDE, RAMP };
 
 #define SAME_EVERYWHERE .variant = UNIFORM, .note = "a uniform field"
@@ -281,7 +284,7 @@ static void technique(Trial *trial) {
     require_at_least(trial, "texture fetches per track and step", fetches, 2,
                      "The field does not come from a texture. Read it with tex3D.");
   else
-    require_at_most(trial, "texture fetches per track and step", fetches, 5,
+    require_at_most(trial, "texture fetches per track and step", fetches, MOST_FETCHES,
                     "Let the texture interpolate: one filtered fetch of a float4 gives all three "
                     "components between eight points.");
   require_at_most(trial, "bytes loaded from global memory per track and step",
