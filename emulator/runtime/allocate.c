@@ -71,7 +71,11 @@ static void *address_of(const Region *region) {
 }
 
 static cudaError_t allocate(void **pointer, TraceSpace space, size_t bytes, unsigned flags) {
-  if (!pointer) return cudaErrorInvalidValue;
+  if (!pointer) {
+    call_report((TraceFinding){.kind = KIND_BAD_COPY, .cause = CAUSE_NO_PLACE_FOR_POINTER},
+                ACTION_NONE);
+    return cudaErrorInvalidValue;
+  }
   Region *region;
   const cudaError_t error = allocate_region(
       &region, space, space == SPACE_PINNED ? ORIGIN_HOST_ALLOC : ORIGIN_MALLOC, bytes);

@@ -86,6 +86,19 @@ static double divergence(const TraceCounts *line, const TraceLaunch *kernel, Fin
   return (double)line->divergent_branches;
 }
 
+// The launch is at fault, so the kernel's busiest line stands for it.
+static double tiny_blocks(const TraceCounts *line, const TraceLaunch *kernel, Finding *finding) {
+  uint64_t threads = (uint64_t)kernel->block[0] * kernel->block[1] * kernel->block[2];
+  uint64_t blocks = (uint64_t)kernel->grid[0] * kernel->grid[1] * kernel->grid[2];
+  if (threads > WARP_SIZE / 8 || blocks < 1024) return 0;
+  SET_TEXT(finding->message, "each of %s blocks has only %d thread%s", grouped(blocks).text,
+           (int)threads, plural(threads));
+  SET_TEXT(finding->next_step,
+           "A GPU runs threads in warps of 32, and a warp never spans two blocks, so most of each "
+           "warp idles. Give a block 128 or 256 threads, and launch fewer blocks.");
+  return (double)line->warp_instructions;
+}
+
 static double contention(const TraceCounts *line, const TraceLaunch *kernel, Finding *finding) {
   const AtomicCounts *atomics = &line->global_atomic;
   if (kernel->hottest_atomic < 1024 || atomics->collisions < atomics->operations / 2 ||
@@ -108,6 +121,7 @@ static const struct {
 } advisers[] = {{KIND_UNCOALESCED, uncoalesced},
                 {KIND_BANK_CONFLICT, bank_conflict},
                 {KIND_DIVERGENCE, divergence},
+                {KIND_DIVERGENCE, tiny_blocks},
                 {KIND_ATOMIC_CONTENTION, contention}};
 
 static void advise_on_kernel(const Records *records, size_t kernel, size_t adviser,

@@ -63,7 +63,7 @@ static const Wording by_cause[KERNEL_CAUSE_END] = {
         "have filled it, and whether its size was given in bytes."},
     [CAUSE_RACE_NO_BARRIER] = {
         RACE ", and no barrier lies between",
-        "The warps of a block run in any order. Every thread must have finished writing before any "
+        "{own_atomic}The warps of a block run in any order. Every thread must have finished writing before any "
         "thread uses what another wrote."},
     [CAUSE_RACE_REUSE] = {
         RACE ", and no barrier makes the write wait until the old value has been read",
@@ -71,7 +71,7 @@ static const Wording by_cause[KERNEL_CAUSE_END] = {
         "may be overwriting what a slow one still needs."},
     [CAUSE_RACE_LOCKSTEP] = {
         RACE ", and no barrier lies between",
-        "Even the threads of one warp need not run in lockstep{volatile}. The two steps need "
+        "{own_atomic}Even the threads of one warp need not run in lockstep{volatile}. The two steps need "
         "__syncthreads() between them; __syncwarp() is enough only if no other warp ever takes part."},
     [CAUSE_RACE_LOST_UPDATE] = {
         "race on {variable}: {who}{at} and {other}{other_at} both read {element}, change it and "
@@ -85,8 +85,8 @@ static const Wording by_cause[KERNEL_CAUSE_END] = {
         "thread of every block; values that are meant to be combined need an atomic."},
     [CAUSE_RACE_ACROSS_BLOCKS] = {
         RACE ", and nothing orders two blocks",
-        "{no_grid_barrier}Blocks run in any order, and only the end of a kernel waits for all of "
-        "them. Write to a second array, or split the work into two launches."},
+        "{own_atomic}{no_grid_barrier}Blocks run in any order, and only the end of a kernel waits for all of "
+        "them. {across_blocks}"},
     [CAUSE_RACE_NO_FENCE] = {
         RACE ", and there is an atomic or a flag between them but no fence ahead of it",
         "An atomic orders only its own cell. If it is meant as a lock, a flag or a ticket, the "
@@ -128,7 +128,8 @@ static const Wording by_cause[KERNEL_CAUSE_END] = {
     [CAUSE_ENDLESS_LOOP] = {
         "{who} is still in the loop{at} after {number0} warp instructions of kernel {kernel}",
         "See what should end that loop: a step that is 0, an unsigned counter tested for >= 0, or a "
-        "flag that is read without an atomic. If the work is just large, try a smaller size."},
+        "flag that is read without an atomic. "
+        "If the loop does end, the work is too large: see whether every thread does all of it."},
     [CAUSE_ENDLESS_WAIT] = {
         "{who} keeps waiting in the loop{at}, for a change that no running thread makes",
         "Check that every path releases the lock or sets the flag, and that the thread which should "
@@ -157,7 +158,7 @@ static const struct {
      "A thread's own array or struct starts as garbage: give it a value first. If it is a copy, see "
      "whether the original had been written."},
     {CAUSE_RACE_LOCKSTEP, SPACE_GLOBAL,
-     "Even the threads of one warp need not run in lockstep{volatile}. If other blocks may use these "
+     "{own_atomic}Even the threads of one warp need not run in lockstep{volatile}. If other blocks may use these "
      "values too, write to a second array, or split the work into two launches. Within one block, "
      "__syncthreads() between the two steps is enough."},
 };
@@ -261,6 +262,8 @@ void explain_kernel_finding(const TraceFinding *record, Finding *finding) {
   static const char *const past[] = {"used", "read", "wrote", "updated", "freed"};
   const TraceAccess *access = &record->access, *other = &record->other;
   const int64_t *numbers = record->numbers;
+  bool has_atomic = access->action == ACTION_ATOMIC || other->action == ACTION_ATOMIC;
+  bool has_read = access->action == ACTION_READ || other->action == ACTION_READ;
   const Fact facts[] = {
       {"{who}", thread(access, record)},
       {"{other}", thread(other, record)},
@@ -289,6 +292,15 @@ void explain_kernel_finding(const TraceFinding *record, Finding *finding) {
       {"{same_thread}",
        only_if(numbers[1],
                phrase("The two have the same threadIdx: does the index lack blockIdx? "))},
+      {"{own_atomic}", only_if(has_atomic && has_read,
+                               phrase("If the read is to learn what the thread's own atomic did, "
+                                      "use the value that the atomic returns instead. "))},
+      {"{across_blocks}",
+       phrase("%s", has_atomic ? "A final value can be read only in a later launch."
+                    : is_scalar(record)
+                        ? "If blocks combine their values in this one cell, that takes an atomic. "
+                          "Otherwise split the work into two launches."
+                        : "Write to a second array, or split the work into two launches.")},
       {"{no_grid_barrier}",
        only_if(numbers[0], phrase("__syncthreads() holds only the threads of one block. "))},
   };

@@ -60,7 +60,8 @@ static const Wording by_cause[RUNTIME_CAUSE_END - RUNTIME_CAUSE_FIRST] = {
     CAUSE(CALL_TOO_LONG) =
         {"{who} {does} {bytes} bytes{from_offset}, which runs past the end of {object}, so it did "
          "nothing",
-         "Compare the two sizes. Both count bytes: one may lack a sizeof, or have one too many."},
+         "Compare the two sizes. Both count bytes: one may lack a sizeof, or have one too many. "
+         "And sizeof of a pointer is 8, whatever it points to."},
     CAUSE(ROW_OVER_PITCH) =
         {"{who} {does} rows of {0} bytes that are only {1} bytes apart, so it did nothing",
          "Widths and pitches both count bytes. Device rows have the pitch that cudaMallocPitch "
@@ -89,6 +90,9 @@ static const Wording by_cause[RUNTIME_CAUSE_END - RUNTIME_CAUSE_FIRST] = {
                            "{0}, so no element gets that value",
                            "A memset suits values whose bytes are all alike, such as 0 and -1. Any "
                            "other takes a small kernel or a copy."},
+    CAUSE(NO_PLACE_FOR_POINTER) =
+        {"{who} is given a null pointer as the place for its result, so it allocated nothing",
+         "It must change your pointer, so it takes that pointer's address: put an & before it."},
     CAUSE(MEMSET_OF_HOST) =
         {"{who} is given ordinary host memory, so it did nothing",
          "Pass the pointer that cudaMalloc gave, not its address. Host memory takes memset."},

@@ -5,6 +5,7 @@
 #include "grader/judge/technique.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
   const Exercise *exercise;
@@ -49,12 +50,26 @@ static void try_case(Pass *pass, const Case *shape, uint64_t seed) {
   free(trial);
 }
 
+// Arithmetic on garbage gives the same bits as a cell that was left alone.
+static void allow_for_garbage(Outcome *outcome) {
+  static const char claim[] = " never written";
+  if (!findings_first_of(&outcome->findings, KIND_UNINITIALISED_READ)) return;
+  Problem said;
+  fail(&said, "%s", outcome->parts[PART_CORRECTNESS].message);
+  const char *found = strstr(said.text, claim);
+  if (!found) return;
+  const char *rest = found + strlen(claim);
+  SET_TEXT(outcome->parts[PART_CORRECTNESS].message, "%.*s, or computed from garbage%s",
+           (int)(rest - said.text), said.text, rest);
+}
+
 static void take_findings(Pass *pass) {
   Outcome *outcome = pass->outcome;
   places_resolve(&pass->link.records, pass->program);
   explain_records(&pass->link.records, &outcome->findings);
   for (size_t i = 0; i < pass->advice.count; i++)
     findings_add(&outcome->findings, &pass->advice.items[i]);
+  allow_for_garbage(outcome);
   const Finding *unsupported = findings_first_of(&outcome->findings, KIND_UNSUPPORTED);
   if (!unsupported) return;
   outcome->fault = STATUS_UNSUPPORTED;

@@ -19,6 +19,10 @@ typedef struct {
 static CaseLayout layout;
 static Slot slots[MAX_BUFFERS];
 
+__attribute__((weak)) void runner_device_bound(const void *array, size_t bytes) {
+  (void)array, (void)bytes;
+}
+
 static bool is_read(const BufferLayout *buffer) {
   return buffer->role == BUFFER_INPUT || buffer->role == BUFFER_UPDATED;
 }
@@ -64,6 +68,7 @@ static bool make_slot(const BufferLayout *buffer, Slot *slot) {
     runner_device_name(slot->allocation, buffer->name, buffer->element_bytes);
   poison(slot->allocation, slot->guard_bytes);
   poison(slot->live + buffer->bytes, slot->guard_bytes);
+  if (buffer->place == ON_HOST) runner_device_bound(slot->live, buffer->bytes);
   if (layout.mode != MODE_TIMED) return true;
   if (is_read(buffer)) slot->as_drawn = allocate(ON_DEVICE, buffer->bytes);
   if (is_result(buffer)) slot->snapshot = allocate(ON_DEVICE, buffer->bytes);
@@ -72,6 +77,7 @@ static bool make_slot(const BufferLayout *buffer, Slot *slot) {
 
 bool runner_buffers_set_up(const CaseLayout *next) {
   for (size_t i = 0; i < layout.buffer_count; i++) {
+    runner_device_bound(slots[i].live, 0);
     release(layout.buffers[i].place, slots[i].allocation);
     release(ON_DEVICE, slots[i].as_drawn);
     release(ON_DEVICE, slots[i].snapshot);

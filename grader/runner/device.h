@@ -24,6 +24,9 @@ size_t runner_device_cache_bytes(void);
 /** Launches a kernel that does nothing. A device that is never timed need not provide it. */
 void runner_device_nudge(void);
 
+/** Says where a host array ends, or with a size of 0 that it is gone. Only the emulator uses it. */
+void runner_device_bound(const void *array, size_t bytes);
+
 /** Sets and uploads a few bytes at @p spare. A device that is never timed need not provide it. */
 void runner_device_stir(void *spare);
 

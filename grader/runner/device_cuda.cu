@@ -10,6 +10,7 @@ static const bool emulated = true;
 #else
 static void emulator_name_allocation(void *, const char *, size_t) {}
 static void emulator_mark_undefined(void *, size_t) {}
+static void emulator_bound_host_array(const void *, size_t) {}
 static const bool emulated = false;
 #endif
 
@@ -75,6 +76,10 @@ void runner_device_wait(void) {
 
 void runner_device_name(void *memory, const char *name, size_t element_bytes) {
   emulator_name_allocation(memory, name, element_bytes);
+}
+
+void runner_device_bound(const void *array, size_t bytes) {
+  emulator_bound_host_array(array, bytes);
 }
 
 void runner_device_forget_writes(void *memory, size_t bytes) {

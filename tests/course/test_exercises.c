@@ -116,7 +116,8 @@ static bool holds(json_t *exercise, const char *claim) {
     said = value_at(exercise, path_of("parts.%s", name.text).text);
   return said && strcmp(string_at(exercise, "status"), "fail") == 0 &&
          (strstr(string_at(said, "message"), words.text) ||
-          strstr(string_at(said, "cause"), words.text));
+          strstr(string_at(said, "cause"), words.text) ||
+          strstr(string_at(said, "next_step"), words.text));
 }
 
 static void check_answer(const Answer *answer) {
@@ -175,4 +176,8 @@ Test(exercises, tuned_answers_take_arrays_that_are_not_aligned) {
                                         "-Iweek01/soa", "-Iweek02/sum", "-Iweek02/histogram",
                                         "-Iweek02/queue", "-Iweek04/kalman"));
   assert_status(result, 0);
+}
+
+Test(exercises, the_tuned_intersect_skips_no_triangle_that_the_plain_one_crosses) {
+  assert_status(gpucourse(NULL, WORDS("run", "tests/course/boxes.cu", "-Iweek03/intersect")), 0);
 }

@@ -4,6 +4,7 @@
 // expect NO_SECOND_BARRIER: finds race
 // expect UNGUARDED_LOADS: finds out-of-bounds
 // expect NO_ZEROS: finds uninitialised-read on the emulator
+// expect ADDS_TO_C: fails correctness "or computed from garbage" on the emulator
 // expect EARLY_RETURN: fails correctness "must still help to fill" on the emulator
 // expect PARTIAL_TILE_DROPPED: fails correctness "was left out"
 // expect TOTAL_RESET: fails correctness "must carry over"
@@ -26,6 +27,7 @@ enum {
   NO_SECOND_BARRIER,
   UNGUARDED_LOADS,
   NO_ZEROS,
+  ADDS_TO_C,
   EARLY_RETURN,
   PARTIAL_TILE_DROPPED,
   TOTAL_RESET,
@@ -85,6 +87,7 @@ __global__ void tiled(Matrix a, Matrix b, float *c) {
   }
   if (VARIANT == TWO_VALUES_SWAPPED && b.columns == 160 && row == 90 && column / 2 == 75)
     column ^= 1;
+  if (in_c && VARIANT == ADDS_TO_C) total += c[row * b.columns + column];
   if (in_c) c[row * b.columns + column] = total;
 }
 

@@ -5,7 +5,9 @@
 // expect ALLOCATES_ELEMENTS: finds bad-copy
 // expect UPLOADS_ELEMENTS: finds uninitialised-read
 // expect DOWNLOADS_ELEMENTS: fails correctness "size is in bytes"
-// expect GAINS_AS_LONG: fails technique "beyond the end of gains"
+// expect GAINS_AS_LONG: finds bad-copy "runs past the end"
+// expect SIZE_OF_POINTER: finds bad-copy "runs past the end"
+// expect NO_AMPERSAND: finds bad-copy "an & before it"
 // expect WRONG_DIRECTION: finds bad-copy
 // expect NO_DOWNLOAD: fails correctness "Nothing was copied back"
 // expect LEAKS: fails technique "needs a cudaFree"
@@ -20,7 +22,6 @@
 #include "transfer.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum {
   HOST_GAINS,
@@ -28,6 +29,8 @@ enum {
   UPLOADS_ELEMENTS,
   DOWNLOADS_ELEMENTS,
   GAINS_AS_LONG,
+  SIZE_OF_POINTER,
+  NO_AMPERSAND,
   WRONG_DIRECTION,
   NO_DOWNLOAD,
   LEAKS,
@@ -64,6 +67,7 @@ static size_t bytes_unless(int mistake, size_t count) {
 }
 
 static size_t gain_bytes(Job job) {
+  if (VARIANT == SIZE_OF_POINTER) return sizeof job.gains * job.channels;
   return 4 * (VARIANT == GAINS_AS_LONG && job.n <= ROOM ? job.n : job.channels);
 }
 
@@ -95,10 +99,6 @@ cudaError_t calibrate(size_t n, const int *counts, size_t channels, const float 
                       float *energies) {
   if (n == 0) return cudaSuccess;
   Job host = {n, channels, counts, gains, energies};
-  // Stands in for whatever lies behind gains, since really reading that could crash the test.
-  static float with_room_behind[ROOM];
-  if (VARIANT == GAINS_AS_LONG && channels <= ROOM)
-    host.gains = (float *)memcpy(with_room_behind, gains, 4 * channels);
   if (VARIANT == ONE_ALLOCATION) return in_one_allocation(host);
   if (VARIANT == NO_CUDA_AT_ALL) {
     every(0, 1, host);
@@ -109,7 +109,8 @@ cudaError_t calibrate(size_t n, const int *counts, size_t channels, const float 
   cudaError_t status = cudaMalloc(&d_counts, bytes_unless(ALLOCATES_ELEMENTS, n));
   if (!status && VARIANT == COPIES_AS_IT_GOES)
     status = cudaMemcpy(d_counts, counts, 4 * n, cudaMemcpyHostToDevice);
-  if (!status) status = cudaMalloc(&d_gains, gain_bytes(host));
+  if (!status)
+    status = cudaMalloc(VARIANT == NO_AMPERSAND ? (float **)d_gains : &d_gains, gain_bytes(host));
   if (!status) status = cudaMalloc(&d_energies, 4 * n);
   if (status && VARIANT == LEAKS_ON_ERROR) return status;
   if (status && VARIANT == EXITS) exit(EXIT_FAILURE);

@@ -99,8 +99,9 @@ static void verify(Trial *trial) {
   if (shape->variant == HUGE_CHANNELS && succeeded && output_matches(trial, "energies", right, &in))
     return;
   // No separate cause: it would put this case ahead of a plainer one that is wrong too.
-  trial_wrong(trial, "calibrate returned %.*s, and not cudaErrorMemoryAllocation", STATUS_BYTES,
-              status);
+  bool empty_grid = strncmp(status, "cudaErrorInvalidConfiguration", STATUS_BYTES) == 0;
+  trial_wrong(trial, "calibrate returned %.*s, and not cudaErrorMemoryAllocation%s", STATUS_BYTES,
+              status, empty_grid ? ". Is a size kept in an int, where it wraps round to 0?" : "");
 }
 
 static double bytes_left_allocated(const Effects *effects) {
@@ -113,19 +114,6 @@ static double bytes_left_allocated(const Effects *effects) {
   return bytes;
 }
 
-// Reading past a host array changes no result, so the mistake is known by its uploads: two of the
-// size of counts, and no other that could have brought the gains.
-static double bytes_beyond_gains(const Trial *trial) {
-  const Effects *effects = trial_effects(trial);
-  size_t count_bytes = sizeof(int) * trial_int(trial, "n"), like_counts = 0;
-  for (size_t i = 0; i < effects->operation_count; i++) {
-    const TraceOperation *operation = &effects->operations[i];
-    like_counts += operation->type == OPERATION_UPLOAD && operation->bytes == count_bytes;
-  }
-  if (like_counts < 2 || effects->uploaded_bytes != like_counts * count_bytes) return 0;
-  return (double)(count_bytes - sizeof(float) * trial_int(trial, "channels"));
-}
-
 static void technique(Trial *trial) {
   double left = bytes_left_allocated(trial_effects(trial));
   if (trial_case(trial)->variant != TRUE_SIZES) {
@@ -134,9 +122,6 @@ static void technique(Trial *trial) {
     return;
   }
   require_parallel_work(trial, sizeof(int) * trial_int(trial, "n"));
-  require_at_most(trial, "bytes uploaded from beyond the end of gains", bytes_beyond_gains(trial),
-                  0,
-                  "Every upload has n elements, but gains has only as many as there are channels.");
   require_at_most(trial, "bytes left allocated", left, 0,
                   "Each cudaMalloc needs a cudaFree before calibrate returns.");
 }

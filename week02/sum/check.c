@@ -77,8 +77,10 @@ static void explain_shortfall(Trial *trial, const Sum *sum) {
   if (is_of_whole_parts(sum))
     trial_cause(trial, "The fractions were cut off: a partial sum is kept in an integer.");
   else if (is_one_value(sum))
-    trial_cause(trial, "Only one value arrived. Threads that update *total with a plain += or = "
-                       "overwrite each other's updates.");
+    trial_cause(
+        trial,
+        "Only one value arrived. Either the others never reach a thread that adds to *total, or "
+        "threads update it with a plain += or =, and overwrite each other's updates.");
   else if (sum->got == sum->right - sum->values[0])
     trial_cause(trial, "Every value was added except values[0].");
   else if (added)

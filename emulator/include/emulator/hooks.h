@@ -13,6 +13,10 @@ extern "C" {
 /** Names the allocation that holds @p pointer, so that findings can say `in[1000]`. */
 void emulator_name_allocation(void *pointer, const char *name, size_t element_bytes);
 
+/** Says where an array in ordinary host memory ends, so that no copy may pass that. Up to 32 are
+ * kept, and a size of 0 forgets one. */
+void emulator_bound_host_array(const void *start, size_t bytes);
+
 /** Makes bytes of an allocation count as never written, and leaves their contents alone. */
 void emulator_mark_undefined(void *pointer, size_t bytes);
 
