@@ -1,6 +1,6 @@
 #!/bin/sh
 # compile_with_nvcc.sh [--to-ptx] [NVCC]: compiles every demo, skeleton, solution, driver and
-# benchmark with warnings as errors. It needs no GPU.
+# benchmark with warnings as errors. It needs MPI's headers, and no GPU.
 # Each demo is linked with its skeleton and with its solution. The other files, and with --to-ptx all
 # of them, stop at PTX: nvcc has then read both host and device code, in a third of the time.
 set -eu
@@ -36,6 +36,7 @@ if [ $# -eq 2 ]; then
   # shellcheck disable=SC2046 # The folders are several words.
   case $2 in
     */main.cu) compile_exercise "${2%/*}" ;;
+    *_ranks.cu) compile -ptx $(mpicc -show | tr ' ' '\n' | sed -n 's/^-I/-isystem /p') "$2" -o build/nvcc/ranks.ptx ;;
     *) compile -ptx -I. $(printf -- '-I%s ' week*/*/) "$2" -o "build/nvcc/${2##*/}.ptx" ;;
   esac
   echo "compiled ${2%/main.cu}"

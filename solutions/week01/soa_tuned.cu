@@ -1,5 +1,9 @@
-// soa, tuned: each thread takes four hits, in 16-byte accesses. A thread of the plain solution has
-// 12 bytes under way while it waits, and that is too little to keep the memory busy.
+// soa, tuned. The plain solution is near the memory's limit already. docs/tuning.md says how the
+// gains were measured.
+//
+// 1. Each thread takes four hits, in 16-byte accesses. Gain: 1%.
+// 2. One reciprocal square root serves both r and z / r, in place of a root and a division. Gain:
+//    1%.
 #include "soa.h"
 
 #include <stdint.h>
@@ -33,7 +37,6 @@ __device__ void put(float *to, float4 values, int count, bool aligned) {
   if (count > 3) to[3] = values.w;
 }
 
-// One reciprocal square root serves both r and z / r, in place of a root and a division.
 __device__ void convert(float x, float y, float z, float *r, float *eta, float *phi) {
   float square = x * x + y * y, inverse = rsqrtf(square);
   *r = square * inverse;

@@ -1,12 +1,10 @@
-// histogram, tuned.
+// histogram, tuned. A copy of the bins for each lane gains nothing on an H100, even with half of
+// the values in one bin. docs/tuning.md says how the gains were measured.
 //
-// 1. Each lane has its own copy of the bins, in its own bank of shared memory. A warp's atomic then
-//    takes one pass whatever the values are; in the plain solution, lanes that meet take turns.
-// 2. Each thread has four 16-byte loads under way.
-// 3. One launch replaces the plain solution's two launches, two memsets and a copy that makes the
-//    host wait. Blocks add to totals that start at zero. The last block to finish writes the
-//    outputs, and sets the totals back.
-// 4. Floats are mapped to integers of the same order, so atomicMax replaces the atomicCAS loop.
+// 1. Each thread loads 16 bytes at a time, and floats are mapped to integers of the same order, so
+//    that atomicMax replaces the atomicCAS loop. With the second launch gone too, the gain is 32%.
+// 2. There are no memsets, and no copy that makes the host wait. Blocks add to totals that start at
+//    zero. The last block to finish writes the outputs, and sets the totals back. Gain: 7%.
 #include "histogram.h"
 
 #include <stdint.h>

@@ -1,13 +1,15 @@
 // matmul, tuned. The plain solution reads two cells of shared memory for each product, and that is
-// what limits it.
+// what limits it. The gains are for 4096^3. docs/tuning.md says how the gains were measured.
 //
-// 1. A thread keeps 16 x 8 results in registers, so 24 cells serve 128 products.
-// 2. a's tile is stored turned, so that both tiles are read 16 bytes at a time.
+// 1. A thread keeps 16 x 8 results in registers, so 24 cells serve 128 products. This is most of
+//    the whole gain, and 19% over 8 x 4 results.
+// 2. a's tile is stored turned, so that both tiles are read 16 bytes at a time. Gain: 11%.
 // 3. A warp's lanes form a 4 x 8 grid, and take their rows and columns in fours that lie side by
-//    side. Each of their reads is then one run of cells, with no bank conflict.
+//    side. Each of their reads is then one run of cells, with no bank conflict. Gain: 1%.
 // 4. There are two pairs of tiles. The next pair is on its way from global memory, in registers,
-//    while this one is multiplied; and a pair needs one barrier, not two.
-// 5. Matrices that are a whole number of tiles get a kernel with no tests for their edges.
+//    while this one is multiplied; and a pair needs one barrier, not two. Gain: 7%.
+// 5. Matrices that are a whole number of tiles get a kernel with no tests for their edges. Gain:
+//    1%.
 #include "matmul.h"
 
 enum { WARP = 32, WIDTH = 4, TILE = 128, DEPTH = 8 };

@@ -1,5 +1,7 @@
 // stencil, tuned: a thread makes four sums from three 16-byte loads, and slides from each sum to
 // the next. There is no tile, and so no barrier: the L1 cache serves the loads that threads share.
+// Leaving out the tile gains 14%, and the wide loads 33% more. docs/tuning.md says how the gains
+// were measured.
 #include "stencil.h"
 
 enum { THREADS = 256, WIDTH = 4, RADIUS = STENCIL_RADIUS };

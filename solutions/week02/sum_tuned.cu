@@ -1,8 +1,9 @@
-// sum, tuned.
+// sum, tuned. The plain solution is near the memory's limit already. docs/tuning.md says how the
+// gains were measured.
 //
-// 1. Each thread has four 16-byte loads under way, where the plain solution's have 4-byte ones.
-// 2. The last block to finish adds up the blocks' sums. So *total needs no cudaMemset, which takes
-//    about as long as a launch; and the order of the additions is the same in every run.
+// 1. Each thread has four 16-byte loads under way. Gain: 5% over one.
+// 2. The loads say that their data will not be needed again, so that the cache may keep what else
+//    it holds. Gain: 1%.
 #include "sum.h"
 
 #include <stdint.h>

@@ -1,11 +1,13 @@
-// pipeline, tuned.
+// pipeline, tuned. The gains are for events of 200 collisions. docs/tuning.md says how the gains
+// were measured.
 //
 // 1. The plain solution gives an event one block, and has eight in flight: eight multiprocessors
 //    work, however large the events are. Here each phase of the finder is a kernel of many blocks.
+//    Gain: 5.9 times.
 // 2. That takes more launches, so events go in batches, and blockIdx.y picks the event. A batch
-//    also comes back in one copy.
+//    also comes back in one copy. Gain: 14%, and 4.9 times for small events.
 // 3. Batches take turns in a few streams, so that copies and the thin last phases of one overlap
-//    the work of the next.
+//    the work of the next. Gain: 37%.
 #include "pipeline.h"
 
 #include "../../common/cuda_check.h"
