@@ -2,7 +2,8 @@
 // shared edges and on real hits. From the root, as one line:
 //   nvcc -O2 -arch=native -Iweek03/intersect bench/intersect.cu -o build/intersect
 //        && build/intersect [detectors.csv [HITS.csv]]
-// -DANSWER='"FILE"' names a tuned file in the plain one's place. It ends with status 1 if a result is wrong.
+// -DANSWER='"FILE"' names a tuned file in the plain one's place. It ends with status 1 if a result
+// is wrong.
 #include "../common/random.h"
 #include "../common/stopwatch.h"
 #include "../common/tracking/detector_file.h"

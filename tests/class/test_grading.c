@@ -145,3 +145,18 @@ Test(grading, as_a_slurm_job_array) {
   assert_says(output("grades.csv"), "s0,s0,7,7,7,no,\ns1,s1,0,0,7,no,");
   assert_says(output("grades.csv"), "s11,s11,7,7,7,no,");
 }
+
+// NVIDIA's container images list such a link in LD_LIBRARY_PATH.
+Test(grading, a_library_folder_may_be_a_link_inside_one_that_is_shown) {
+  scratch_file("in/ann/saxpy.cu", "#include <far.h>\n" RIGHT);
+  scratch_file("elsewhere/far.h", "\n");
+  shell("mkdir driver; ln -s ../elsewhere driver/lib");
+  Path driver = here("driver");
+  Result result =
+      gpucourse(WORDS(path_of("LD_LIBRARY_PATH=%s:%s/lib", driver.text, driver.text).text,
+                      path_of("CPATH=%s/lib", driver.text).text),
+                WORDS("class", "grade", here("in").text, "--out", here("out").text, "--exercises",
+                      "saxpy", "--backend", "emulator"));
+  assert_status(result, 0);
+  assert_says(output("grades.csv"), "ann,7,7,7,");
+}

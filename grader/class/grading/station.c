@@ -12,10 +12,24 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+static bool lies_in(const char *path, const char *const *folders, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    if (starts_with(path_of("%s/", path).text, path_of("%s/", folders[i]).text)) return true;
+  return false;
+}
+
+static bool is_in_sight(const SandboxPlan *plan, const char *path) {
+  static const char *const system[] = {"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64"};
+  return lies_in(path, (const char *const *)plan->shown.items, plan->shown.count) ||
+         (lies_in(path, system, LENGTH(system)) &&
+          !lies_in(path, (const char *const *)plan->hidden.items, plan->hidden.count));
+}
+
+// Nothing can be mounted on a link, so one that is in sight already gets its target shown.
 static void show_once(SandboxPlan *plan, const char *path) {
-  for (size_t i = 0; i < plan->shown.count; i++)
-    if (strcmp(plan->shown.items[i], path) == 0) return;
-  if (path[0] == '/' && access(path, F_OK) == 0) ADD_ARGUMENTS(&plan->shown, path);
+  if (path[0] != '/' || access(path, F_OK) != 0) return;
+  Path wanted = is_in_sight(plan, path) ? path_resolved(path) : path_of("%s", path);
+  if (!is_in_sight(plan, wanted.text)) ADD_ARGUMENTS(&plan->shown, wanted.text);
 }
 
 static bool is_the_systems(const char *path) {
