@@ -1,5 +1,5 @@
 // gpu_load SECONDS BUSY_MS IDLE_MS: another user's program. It keeps the GPU's memory busy for
-// BUSY_MS, rests for IDLE_MS, and so on. repeatability.sh builds it.
+// BUSY_MS, rests for IDLE_MS, and so on, with a line each time. repeatability.sh builds it.
 #include "../common/cuda_check.h"
 
 #include <chrono>
@@ -24,6 +24,8 @@ int main(int count, char **words) {
       for (int i = 0; i < 10; i++) churn<<<N / THREADS, THREADS>>>(values);
       CUDA_CHECK(cudaDeviceSynchronize());
     }
+    puts("busy");
+    fflush(stdout);
     std::this_thread::sleep_for(std::chrono::milliseconds(atoi(words[3])));
   }
   CUDA_CHECK(cudaFree(values));

@@ -9,9 +9,11 @@ shift
 make -s -j"$(nproc)" all build/bin/repeatability
 if [ -n "${LOAD-}" ]; then
   [ -x build/bin/gpu_load ] || nvcc -O2 -arch=native bench/gpu_load.cu -o build/bin/gpu_load
+  : >build/gpu_load.log
   # shellcheck disable=SC2086 # LOAD is two words.
-  build/bin/gpu_load 600 $LOAD &
-  trap 'kill $!' EXIT
+  build/bin/gpu_load 600 $LOAD >build/gpu_load.log &
+  trap 'kill $! && echo "The other process was busy $(wc -l <build/gpu_load.log) times." || exit 1' EXIT
+  until [ -s build/gpu_load.log ]; do kill -0 $! && sleep 1 || exit 1; done
 fi
 
 echo "| answer | full points | fewer | not measured | its time over the solution's |"

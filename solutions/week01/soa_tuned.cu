@@ -1,9 +1,9 @@
 // soa, tuned. The plain solution is near the memory's limit already. docs/tuning.md says how the
 // gains were measured.
 //
-// 1. Each thread takes four hits, in 16-byte accesses. Gain: 1%.
-// 2. One reciprocal square root serves both r and z / r, in place of a root and a division. Gain:
-//    1%.
+// 1. Each thread takes four hits, in 16-byte accesses. Gain: 4%.
+// 2. One reciprocal square root serves both r and z / r, in place of a root and a division. The
+//    gain is too small to measure.
 #include "soa.h"
 
 #include <stdint.h>

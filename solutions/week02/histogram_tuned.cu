@@ -2,7 +2,7 @@
 // the values in one bin. docs/tuning.md says how the gains were measured.
 //
 // 1. Each thread loads 16 bytes at a time, and floats are mapped to integers of the same order, so
-//    that atomicMax replaces the atomicCAS loop. With the second launch gone too, the gain is 32%.
+//    that atomicMax replaces the atomicCAS loop. With the second launch gone too, the gain is 30%.
 // 2. There are no memsets, and no copy that makes the host wait. Blocks add to totals that start at
 //    zero. The last block to finish writes the outputs, and sets the totals back. Gain: 7%.
 #include "histogram.h"

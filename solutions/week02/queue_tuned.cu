@@ -2,8 +2,8 @@
 //
 // 1. A thread takes 16 energies, in four 16-byte loads, and notes its hits as bits. A block then
 //    covers 16 times as many, so the counter that all blocks take turns at gets 16 times fewer
-//    atomics. Gain: 66%.
-// 2. Hits are gathered in shared memory, and leave it in coalesced stores. Gain: 46%.
+//    atomics. Gain: 65%.
+// 2. Hits are gathered in shared memory, and leave it in coalesced stores. Gain: 44%.
 #include "queue.h"
 
 #include <stdint.h>

@@ -1,9 +1,7 @@
-// sum, tuned. The plain solution is near the memory's limit already. docs/tuning.md says how the
-// gains were measured.
-//
-// 1. Each thread has four 16-byte loads under way. Gain: 5% over one.
-// 2. The loads say that their data will not be needed again, so that the cache may keep what else
-//    it holds. Gain: 1%.
+// sum, tuned: each thread has four 16-byte loads under way, which tell the cache that their data
+// will not be needed again. The plain solution is near the memory's limit already, so that gains
+// 3%, and one ordinary 16-byte load at a time does as well. docs/tuning.md says how the gains were
+// measured.
 #include "sum.h"
 
 #include <stdint.h>

@@ -1,11 +1,11 @@
-// propagate, tuned. With the card full, the texture unit is what limits the plain solution: one
-// filtered fetch reads eight float4s.
+// propagate, tuned. With the card full, the texture unit is what limits the plain solution.
+// docs/tuning.md says how the gains were measured.
 //
-// 1. A step starts with the field that the one before fetched for its last stage, so it needs two
-//    fetches and not three. The two places differ by a term in h^3.
-// 2. The way from mm to texels is one fused multiply-add for each axis.
+// 1. A step starts with the field that the one before fetched for its last stage, so it reads the
+//    field in two places and not three. The place differs by a term in h^3. Gain: 49%.
+// 2. The texels are float2s, of which two are filtered faster than one float4. Gain: 2.1 times.
 // 3. The force has its common terms taken out, and its root is the fast one, good to two last
-//    places.
+//    places. That gains nothing on an H100, where the texture unit is still the limit.
 #include "propagate.h"
 
 // The map is released as in the plain solution.
