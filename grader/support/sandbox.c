@@ -27,6 +27,27 @@ const char *sandbox_name(SandboxKind kind) {
   return names[kind];
 }
 
+static const char *const system_folders[] = {"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64"};
+
+static bool lies_in(const char *path, const char *const *folders, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    if (starts_with(path_of("%s/", path).text, path_of("%s/", folders[i]).text)) return true;
+  return false;
+}
+
+static bool is_in_sight(const SandboxPlan *plan, const char *path) {
+  return lies_in(path, (const char *const *)plan->shown.items, plan->shown.count) ||
+         (lies_in(path, system_folders, LENGTH(system_folders)) &&
+          !lies_in(path, (const char *const *)plan->hidden.items, plan->hidden.count));
+}
+
+// Nothing can be mounted on a link, so one that is in sight already gets its target shown.
+void sandbox_show(SandboxPlan *plan, const char *path) {
+  if (path[0] != '/' || access(path, F_OK) != 0) return;
+  Path wanted = is_in_sight(plan, path) ? path_resolved(path) : path_of("%s", path);
+  if (!is_in_sight(plan, wanted.text)) ADD_ARGUMENTS(&plan->shown, wanted.text);
+}
+
 const char *sandbox_folder(void) {
   return open_plan ? root.text : NULL;
 }
@@ -92,7 +113,9 @@ static void add_bubblewrap(Arguments *command, const char *folder) {
   ADD_ARGUMENTS(command, "bwrap", "--unshare-all", "--die-with-parent", "--new-session",
                 "--cap-drop", "ALL", "--proc", "/proc", "--dev", "/dev", "--bind", temporary.text,
                 "/dev/shm");
-  bind_each(command, "--ro-bind", "/{usr,bin,sbin,lib,lib32,lib64,etc/alternatives,etc/ld.so.*}");
+  for (size_t i = 0; i < LENGTH(system_folders); i++)
+    bind_each(command, "--ro-bind", system_folders[i]);
+  bind_each(command, "--ro-bind", "/etc/{alternatives,ld.so.*}");
   if (plan->gpu) bind_each(command, "--dev-bind", "/dev/{nvidia*,dxg}");
   if (plan->gpu) bind_each(command, "--ro-bind", "/{sys,proc/driver/nvidia}");
   // What lies under /tmp is hidden by this. Its mount points are made inside the sandbox's folder.

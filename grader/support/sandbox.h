@@ -30,6 +30,9 @@ typedef struct {
 /** A kind's name, as in options and results. */
 const char *sandbox_name(SandboxKind kind);
 
+/** Makes @p path readable in the sandbox, if it exists. The plan's hidden folders must be set. */
+void sandbox_show(SandboxPlan *plan, const char *path);
+
 /** Turns it on, with a new folder inside @p parent. @p plan must last until sandbox_close(). */
 bool sandbox_open(const SandboxPlan *plan, const char *parent, Problem *problem);
 

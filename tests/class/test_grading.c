@@ -146,7 +146,7 @@ Test(grading, as_a_slurm_job_array) {
   assert_says(output("grades.csv"), "s11,s11,7,7,7,no,");
 }
 
-// NVIDIA's container images list such a link in LD_LIBRARY_PATH.
+// A GPU machine may list its driver's folder in LD_LIBRARY_PATH this way.
 Test(grading, a_library_folder_may_be_a_link_inside_one_that_is_shown) {
   scratch_file("in/ann/saxpy.cu", "#include <far.h>\n" RIGHT);
   scratch_file("elsewhere/far.h", "\n");

@@ -12,26 +12,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool lies_in(const char *path, const char *const *folders, size_t count) {
-  for (size_t i = 0; i < count; i++)
-    if (starts_with(path_of("%s/", path).text, path_of("%s/", folders[i]).text)) return true;
-  return false;
-}
-
-static bool is_in_sight(const SandboxPlan *plan, const char *path) {
-  static const char *const system[] = {"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64"};
-  return lies_in(path, (const char *const *)plan->shown.items, plan->shown.count) ||
-         (lies_in(path, system, LENGTH(system)) &&
-          !lies_in(path, (const char *const *)plan->hidden.items, plan->hidden.count));
-}
-
-// Nothing can be mounted on a link, so one that is in sight already gets its target shown.
-static void show_once(SandboxPlan *plan, const char *path) {
-  if (path[0] != '/' || access(path, F_OK) != 0) return;
-  Path wanted = is_in_sight(plan, path) ? path_resolved(path) : path_of("%s", path);
-  if (!is_in_sight(plan, wanted.text)) ADD_ARGUMENTS(&plan->shown, wanted.text);
-}
-
 static bool is_the_systems(const char *path) {
   return starts_with(path, "/bin/") ||
          (starts_with(path, "/usr/") && !starts_with(path, course_root()));
@@ -50,15 +30,15 @@ static void show_prefix(SandboxPlan *plan, const char *tool) {
                                       "x86_64-conda-linux-gnu",
                                       "aarch64-conda-linux-gnu"};
   if (!tool[0] || is_the_systems(tool)) return;
-  show_once(plan, tool);
+  sandbox_show(plan, tool);
   for (size_t i = 0; i < LENGTH(parts); i++)
-    show_once(plan, path_of("%s/%s", path_folder(path_folder(tool).text).text, parts[i]).text);
+    sandbox_show(plan, path_of("%s/%s", path_folder(path_folder(tool).text).text, parts[i]).text);
 }
 
 static void show_listed(SandboxPlan *plan, const char *variable) {
   for (const char *list = getenv(variable); list && *list;
        list += strcspn(list, ":"), list += *list == ':')
-    show_once(plan, path_of("%.*s", (int)strcspn(list, ":"), list).text);
+    sandbox_show(plan, path_of("%.*s", (int)strcspn(list, ":"), list).text);
 }
 
 static void show_toolchains(SandboxPlan *plan) {
@@ -70,7 +50,7 @@ static void show_toolchains(SandboxPlan *plan) {
     show_prefix(plan, tools[i].text);
     show_prefix(plan, path_resolved(tools[i].text).text);
   }
-  if (!is_the_systems(tool_thrust())) show_once(plan, tool_thrust());
+  if (!is_the_systems(tool_thrust())) sandbox_show(plan, tool_thrust());
   show_listed(plan, "LD_LIBRARY_PATH");
   show_listed(plan, "GPUCOURSE_SANDBOX_PATHS");
 }
@@ -107,10 +87,10 @@ static void plan_sandbox(SandboxPlan *plan, const Classroom *classroom, const ch
     if (starts_with(path.text, "/usr/")) ADD_ARGUMENTS(&plan->hidden, path.text);
   }
   show_toolchains(plan);
-  show_once(plan, in_course("common").text);
-  show_once(plan, in_course("emulator/include").text);
-  show_once(plan, in_course("grader/runner/model/thrust_prelude.hpp").text);
-  show_once(plan, in_course("grader/runner/model/algorithms.h").text);
+  sandbox_show(plan, in_course("common").text);
+  sandbox_show(plan, in_course("emulator/include").text);
+  sandbox_show(plan, in_course("grader/runner/model/thrust_prelude.hpp").text);
+  sandbox_show(plan, in_course("grader/runner/model/algorithms.h").text);
   for (size_t i = 0; i < classroom->catalogue.count; i++)
     list_files(entry_course_file(&classroom->catalogue.entries[i], "").text,
                (const char *const[]){".h", NULL}, &plan->shown);
