@@ -103,21 +103,24 @@ static bool passes(json_t *exercise) {
          !has_status(exercise, "technique", "fail") && technique_ran;
 }
 
-// `claim` is one of: passes | slow | finds KIND "words" | fails PART "words".
+// `claim` is one of: passes | slow | finds KIND "words" | advises KIND "words" | fails PART
+// "words".
 static bool holds(json_t *exercise, const char *claim) {
   if (strcmp(claim, "passes") == 0) return passes(exercise);
   if (strcmp(claim, "slow") == 0) return has_status(exercise, "correctness", "pass");
   const char *subject = claim + strcspn(claim, " ") + 1, *quote = strchr(claim, '"');
   Path name = path_of("%.*s", (int)strcspn(subject, " "), subject);
   Path words = path_of("%.*s", quote ? (int)strcspn(quote + 1, "\"") : 0, quote ? quote + 1 : "");
+  if (starts_with(claim, "advises "))
+    return strcmp(string_at(exercise, "status"), "fail") == 0 &&
+           strstr(string_at(finding_of(exercise, name.text), "next_step"), words.text);
   json_t *said = NULL;
   if (starts_with(claim, "finds ")) said = finding_of(exercise, name.text);
   if (starts_with(claim, "fails ") && has_status(exercise, name.text, "fail"))
     said = value_at(exercise, path_of("parts.%s", name.text).text);
   return said && strcmp(string_at(exercise, "status"), "fail") == 0 &&
          (strstr(string_at(said, "message"), words.text) ||
-          strstr(string_at(said, "cause"), words.text) ||
-          strstr(string_at(said, "next_step"), words.text));
+          strstr(string_at(said, "cause"), words.text));
 }
 
 static void check_answer(const Answer *answer) {

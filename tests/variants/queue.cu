@@ -4,7 +4,7 @@
 // expect ONE_PAST: finds out-of-bounds
 // expect LOOKS_FIRST: fails correctness "limit only the store"
 // expect READS_AGAIN: fails correctness "The queue has a gap"
-// expect READS_AGAIN: finds race "use the value that the atomic returns" on the emulator
+// expect READS_AGAIN: advises race "use the value that the atomic returns" on the emulator
 // expect NOT_ZEROED: fails correctness "must start at 0"
 // expect TIES_COUNTED: fails correctness "equal to the threshold"
 // expect ZERO_PAST_THE_END: fails correctness "Threads past the end have no hit"

@@ -7,7 +7,7 @@
 // expect DOWNLOADS_ELEMENTS: fails correctness "size is in bytes"
 // expect GAINS_AS_LONG: finds bad-copy "runs past the end"
 // expect SIZE_OF_POINTER: finds bad-copy "runs past the end"
-// expect NO_AMPERSAND: finds bad-copy "an & before it"
+// expect NO_AMPERSAND: advises bad-copy "an & before it"
 // expect WRONG_DIRECTION: finds bad-copy
 // expect NO_DOWNLOAD: fails correctness "Nothing was copied back"
 // expect LEAKS: fails technique "needs a cudaFree"
