@@ -16,6 +16,10 @@ static double ratio(uint64_t part, uint64_t whole) {
   return whole ? (double)part / whole : 0;
 }
 
+static uint64_t volume(const uint32_t size[3]) {
+  return (uint64_t)size[0] * size[1] * size[2];
+}
+
 /** Sectors beyond the fewest that could hold the bytes. A request needs one, however little it asks
  * for, and the fields of a small struct share theirs through the cache. */
 static double spare_sectors(const GlobalCounts *counts) {
@@ -66,7 +70,7 @@ static double bank_conflict(const TraceCounts *line, const TraceLaunch *kernel, 
 
 static double divergence(const TraceCounts *line, const TraceLaunch *kernel, Finding *finding) {
   const TraceCounts *all = &kernel->counts;
-  uint64_t threads = (uint64_t)kernel->block[0] * kernel->block[1] * kernel->block[2];
+  uint64_t threads = volume(kernel->block);
   double busy = ratio(all->thread_instructions, all->warp_instructions);
   double split = ratio(line->divergent_branches, line->branches);
   // Lanes that a small block never had, that retry an atomic, or that idle at the end of a
@@ -88,8 +92,8 @@ static double divergence(const TraceCounts *line, const TraceLaunch *kernel, Fin
 
 // The launch is at fault, so the kernel's busiest line stands for it.
 static double tiny_blocks(const TraceCounts *line, const TraceLaunch *kernel, Finding *finding) {
-  uint64_t threads = (uint64_t)kernel->block[0] * kernel->block[1] * kernel->block[2];
-  uint64_t blocks = (uint64_t)kernel->grid[0] * kernel->grid[1] * kernel->grid[2];
+  uint64_t threads = volume(kernel->block);
+  uint64_t blocks = volume(kernel->grid);
   if (threads > WARP_SIZE / 8 || blocks < 1024) return 0;
   SET_TEXT(finding->message, "each of %s blocks has only %d thread%s", grouped(blocks).text,
            (int)threads, plural(threads));
