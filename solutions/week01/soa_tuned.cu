@@ -1,9 +1,6 @@
-// soa, tuned. The plain solution is near the memory's limit already. docs/tuning.md says how the
-// gains were measured.
-//
-// 1. Each thread takes four hits, in 16-byte accesses. Gain: 4%.
-// 2. One reciprocal square root serves both r and z / r, in place of a root and a division. The
-//    gain is too small to measure.
+// soa, tuned: each thread takes four hits, in 16-byte accesses. The plain solution is near the
+// memory's limit already, so that gains 4%, and quicker arithmetic gains nothing. docs/tuning.md
+// says how the gains were measured.
 #include "soa.h"
 
 #include <stdint.h>
@@ -38,9 +35,8 @@ __device__ void put(float *to, float4 values, int count, bool aligned) {
 }
 
 __device__ void convert(float x, float y, float z, float *r, float *eta, float *phi) {
-  float square = x * x + y * y, inverse = rsqrtf(square);
-  *r = square * inverse;
-  *eta = asinhf(z * inverse);
+  *r = sqrtf(x * x + y * y);
+  *eta = asinhf(z / *r);
   *phi = atan2f(y, x);
 }
 

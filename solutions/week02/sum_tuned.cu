@@ -1,13 +1,12 @@
-// sum, tuned: each thread has four 16-byte loads under way, which tell the cache that their data
-// will not be needed again. The plain solution is near the memory's limit already, so that gains
-// 3%, and one ordinary 16-byte load at a time does as well. docs/tuning.md says how the gains were
+// sum, tuned: a thread loads 16 bytes at a time. The plain solution is near the memory's limit
+// already, so that gains 3%. On an H100, more loads under way gain nothing, and nor does telling
+// the cache that the data will not be needed again. docs/tuning.md says how the gains were
 // measured.
 #include "sum.h"
 
 #include <stdint.h>
 
-enum { THREADS = 256, WARP = 32, WARPS = THREADS / WARP, MOST_BLOCKS = 4096 };
-enum { WIDTH = 4, ROUNDS = 4, STRETCH = THREADS * ROUNDS };
+enum { THREADS = 256, WARP = 32, WARPS = THREADS / WARP, MOST_BLOCKS = 4096, WIDTH = 4 };
 
 // All threads must call this. Only thread 0 gets the whole sum.
 __device__ float block_sum(float value) {
@@ -25,17 +24,9 @@ __device__ float thread_sum(const float *values, int n, int head) {
   const float4 *quads = (const float4 *)(values + head);
   int quad_count = (n - head) / WIDTH, tail = head + WIDTH * quad_count, thread = threadIdx.x;
   float mine = 0;
-  for (int first = blockIdx.x * STRETCH + thread; first < quad_count;
-       first += gridDim.x * STRETCH) {
-    float4 loaded[ROUNDS];
-#pragma unroll
-    for (int round = 0; round < ROUNDS; round++) {
-      int i = first + round * THREADS;
-      loaded[round] = i < quad_count ? __ldcs(&quads[i]) : make_float4(0, 0, 0, 0);
-    }
-#pragma unroll
-    for (int round = 0; round < ROUNDS; round++)
-      mine += (loaded[round].x + loaded[round].y) + (loaded[round].z + loaded[round].w);
+  for (int i = blockIdx.x * THREADS + thread; i < quad_count; i += gridDim.x * THREADS) {
+    float4 quad = quads[i];
+    mine += (quad.x + quad.y) + (quad.z + quad.w);
   }
   if (blockIdx.x == 0 && thread < head) mine += values[thread];
   if (blockIdx.x == 0 && thread < n - tail) mine += values[tail + thread];
@@ -49,7 +40,7 @@ __global__ void sum_kernel(const float *__restrict__ values, int n, int head, fl
 
 void sum(const float *values, int n, float *total) {
   int head = min(n, (int)(-(uintptr_t)values % sizeof(float4) / sizeof(float)));
-  int blocks = min(n / (WIDTH * STRETCH) + 1, (int)MOST_BLOCKS);
+  int blocks = min(n / (WIDTH * THREADS) + 1, (int)MOST_BLOCKS);
   cudaMemsetAsync(total, 0, sizeof *total);
   sum_kernel<<<blocks, THREADS>>>(values, n, head, total);
 }

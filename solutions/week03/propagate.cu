@@ -6,14 +6,15 @@
 // An event has few tracks. Small blocks spread them over more multiprocessors.
 enum { THREADS = 64 };
 
-static cudaArray_t copy_to_array(FieldGrid grid, const float *values) {
-  cudaChannelFormatDesc texel = cudaCreateChannelDesc<float4>();
+// The texel is a float4 here, and a float2 in the tuned solution.
+template <class Texel> static cudaArray_t copy_to_array(FieldGrid grid, const void *values) {
+  cudaChannelFormatDesc texel = cudaCreateChannelDesc<Texel>();
   cudaExtent extent = make_cudaExtent(grid.points[0], grid.points[1], grid.points[2]);
   cudaArray_t array;
   CUDA_CHECK(cudaMalloc3DArray(&array, &texel, extent));
   cudaMemcpy3DParms copy = {};
   // The pitch, from one row to the next, is in bytes. An array's extent is in texels.
-  copy.srcPtr = make_cudaPitchedPtr((void *)values, extent.width * sizeof(float4), extent.width,
+  copy.srcPtr = make_cudaPitchedPtr((void *)values, extent.width * sizeof(Texel), extent.width,
                                     extent.height);
   copy.dstArray = array;
   copy.extent = extent;
@@ -35,7 +36,7 @@ static DeviceField with_texture(FieldGrid grid, cudaArray_t array) {
 }
 
 DeviceField field_upload(FieldGrid grid, const float *values) {
-  return with_texture(grid, copy_to_array(grid, values));
+  return with_texture(grid, copy_to_array<float4>(grid, values));
 }
 
 void field_release(DeviceField field) {

@@ -4,11 +4,11 @@
 // 1. A step starts with the field that the one before fetched for its last stage, so it reads the
 //    field in two places and not three. The place differs by a term in h^3. Gain: 49%.
 // 2. The texels are float2s, of which two are filtered faster than one float4. Gain: 2.1 times.
-// 3. The force has its common terms taken out, and its root is the fast one, good to two last
-//    places. That gains nothing on an H100, where the texture unit is still the limit.
+//
+// Quicker arithmetic gains nothing on an H100, where the texture unit is still the limit.
 #include "propagate.h"
 
-// The map is released as in the plain solution.
+// The force, the texture and its release are the plain solution's.
 #define field_upload plain_field_upload
 #define propagate plain_propagate
 #include "../../solutions/week03/propagate.cu"
@@ -19,8 +19,7 @@
 
 // The array is twice as deep as the map. Its first half holds Bx and By, and its second half Bz.
 static cudaArray_t copy_to_halves(FieldGrid grid, const float *values) {
-  cudaExtent extent = make_cudaExtent(grid.points[0], grid.points[1], 2 * grid.points[2]);
-  size_t points = extent.width * extent.height * grid.points[2];
+  size_t points = (size_t)grid.points[0] * grid.points[1] * grid.points[2];
   float2 *halves = (float2 *)malloc(2 * points * sizeof *halves);
   if (!halves) CUDA_CHECK(cudaErrorMemoryAllocation);
   for (size_t i = 0; i < points; i++) {
@@ -28,16 +27,10 @@ static cudaArray_t copy_to_halves(FieldGrid grid, const float *values) {
     halves[i] = make_float2(b[0], b[1]);
     halves[points + i] = make_float2(b[2], 0);
   }
-  cudaChannelFormatDesc texel = cudaCreateChannelDesc<float2>();
-  cudaMemcpy3DParms copy = {};
-  CUDA_CHECK(cudaMalloc3DArray(&copy.dstArray, &texel, extent));
-  copy.srcPtr =
-      make_cudaPitchedPtr(halves, extent.width * sizeof *halves, extent.width, extent.height);
-  copy.extent = extent;
-  copy.kind = cudaMemcpyHostToDevice;
-  CUDA_CHECK(cudaMemcpy3D(&copy));
+  grid.points[2] *= 2;
+  cudaArray_t array = copy_to_array<float2>(grid, halves);
   free(halves);
-  return copy.dstArray;
+  return array;
 }
 
 DeviceField field_upload(FieldGrid grid, const float *values) {
@@ -59,31 +52,22 @@ __device__ float4 fetch(const Texels *map, float x, float y, float z) {
   return make_float4(across.x, across.y, along.x, 0);
 }
 
-// As bend(), with `strength` for CURVATURE_PER_TESLA * q_over_p.
-__device__ float2 quick_bend(float tx, float ty, float strength, float4 b) {
-  float square = 1 + tx * tx + ty * ty, scale = strength * square * rsqrtf(square);
-  float across = ty * b.x - tx * b.y;
-  return make_float2(scale * (tx * across - b.y + ty * b.z),
-                     scale * (ty * across + b.x - tx * b.z));
-}
-
 __global__ void tuned_kernel(Texels map, const TrackState *in, TrackState *out, int n, float z_end,
                              int steps) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= n) return;
   TrackState t = in[i];
   float h = (z_end - t.z) / steps, half = h / 2, sixth = h / 6;
-  float strength = (float)CURVATURE_PER_TESLA * t.q_over_p;
   float4 b = fetch(&map, t.x, t.y, t.z);
   for (int s = 0; s < steps; s++) {
-    float2 k1 = quick_bend(t.tx, t.ty, strength, b);
+    float2 k1 = bend(t.tx, t.ty, t.q_over_p, b);
     b = fetch(&map, t.x + half * t.tx + h * h / 8 * k1.x, t.y + half * t.ty + h * h / 8 * k1.y,
               t.z + half);
-    float2 k2 = quick_bend(t.tx + half * k1.x, t.ty + half * k1.y, strength, b);
-    float2 k3 = quick_bend(t.tx + half * k2.x, t.ty + half * k2.y, strength, b);
+    float2 k2 = bend(t.tx + half * k1.x, t.ty + half * k1.y, t.q_over_p, b);
+    float2 k3 = bend(t.tx + half * k2.x, t.ty + half * k2.y, t.q_over_p, b);
     t.z += h;
     b = fetch(&map, t.x + h * t.tx + h * half * k3.x, t.y + h * t.ty + h * half * k3.y, t.z);
-    float2 k4 = quick_bend(t.tx + h * k3.x, t.ty + h * k3.y, strength, b);
+    float2 k4 = bend(t.tx + h * k3.x, t.ty + h * k3.y, t.q_over_p, b);
     t.x += h * t.tx + h * sixth * (k1.x + k2.x + k3.x);
     t.y += h * t.ty + h * sixth * (k1.y + k2.y + k3.y);
     t.tx += sixth * (k1.x + 2 * k2.x + 2 * k3.x + k4.x);
