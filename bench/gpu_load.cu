@@ -1,5 +1,6 @@
-// gpu_load SECONDS BUSY_MS IDLE_MS: another user's program. It keeps the GPU's memory busy for
-// BUSY_MS, rests for IDLE_MS, and so on, with a line each time. repeatability.sh builds it.
+// gpu_load SECONDS BUSY_MS IDLE_MS [BLOCKS]: another user's program. It keeps the GPU's memory busy
+// for BUSY_MS, rests for IDLE_MS, and so on, with a line each time. A few BLOCKS make its kernels
+// tiny. repeatability.sh builds it.
 #include "../common/cuda_check.h"
 
 #include <chrono>
@@ -13,7 +14,9 @@ __global__ void churn(unsigned *values) {
 }
 
 int main(int count, char **words) {
-  if (count != 4) return fputs("usage: gpu_load SECONDS BUSY_MS IDLE_MS\n", stderr), 2;
+  int blocks = count == 5 ? atoi(words[4]) : N / THREADS;
+  if (count < 4 || count > 5 || blocks < 1 || blocks > N / THREADS)
+    return fputs("usage: gpu_load SECONDS BUSY_MS IDLE_MS [BLOCKS, up to 262144]\n", stderr), 2;
   auto now = std::chrono::steady_clock::now;
   auto end = now() + std::chrono::seconds(atoi(words[1]));
   unsigned *values;
@@ -21,7 +24,7 @@ int main(int count, char **words) {
   CUDA_CHECK(cudaMemset(values, 1, N * sizeof *values));
   while (now() < end) {
     for (auto rest = now() + std::chrono::milliseconds(atoi(words[2])); now() < rest;) {
-      for (int i = 0; i < 10; i++) churn<<<N / THREADS, THREADS>>>(values);
+      for (int i = 0; i < 10; i++) churn<<<blocks, THREADS>>>(values);
       CUDA_CHECK(cudaDeviceSynchronize());
     }
     puts("busy");

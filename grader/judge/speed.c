@@ -12,9 +12,9 @@ static const double LEAST_SHARE_OF_LIMIT = 0.5;
 // How much longer than the solution's an answer's messages may take before its timer is doubted.
 static const double MESSAGE_SLACK_SECONDS = 2e-4;
 
-// An empty kernel takes about 10 microseconds, and milliseconds if it must wait for another
-// program.
-static const double BUSY_SECONDS = 5e-4;
+// On an H100 an empty kernel takes about 10 microseconds, and 270 or more if the card must first
+// switch over from another program.
+static const double BUSY_SECONDS = 1.5e-4;
 
 typedef struct {
   double lower, median, upper;
@@ -51,7 +51,8 @@ double series_median(const Series *series) {
 }
 
 bool series_met_another_program(const Series *series, Problem *advice) {
-  double seconds = quartiles(series, idle).median;
+  // The times' upper quartile enters the verdict, so it must be free of waits too.
+  double seconds = quartiles(series, idle).upper;
   fail(advice,
        "another program is using the GPU (an empty kernel takes %.2g ms): check again when it has "
        "ended",

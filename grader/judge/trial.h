@@ -46,7 +46,7 @@ struct Trial {
 typedef struct {
   double reported; /**< by the runner */
   double observed; /**< by the judge, with the messages there and back */
-  double idle;     /**< of an empty kernel just before, as reported */
+  double idle;     /**< of the warm-up's slowest empty kernel, as reported */
 } CallTime;
 
 /** Draws the inputs of one of the exercise's cases. trial_free() must follow. */

@@ -68,20 +68,22 @@ static void get(const Command *command, Reply *reply) {
                      command->bytes);
 }
 
+// The longest that an empty kernel has taken since the buffers were made ready. Another program's
+// bursts hold the warm-up back, so its last rounds tend to fall in a gap between them.
+static double longest_wait;
+
 // A process that has slept makes its first calls of each kind microseconds late, and by a different
-// amount each time. The last empty kernel shows how long the device keeps it waiting for other
-// programs.
-static double warm_up(int rounds) {
-  double seconds = 0;
+// amount each time.
+static void warm_up(int rounds) {
   for (int round = 0; round < rounds; round++) {
     runner_device_stir(spare);
     runner_device_wait();
     double began = now();
     runner_device_nudge();
     runner_device_wait();
-    seconds = now() - began;
+    double seconds = now() - began;
+    if (seconds > longest_wait) longest_wait = seconds;
   }
-  return seconds;
 }
 
 static void ready(const Command *command, Reply *reply) {
@@ -92,12 +94,14 @@ static void ready(const Command *command, Reply *reply) {
   if (mode != MODE_TIMED) return;
   size_t cache_bytes = runner_device_cache_bytes();
   if (cache_bytes) runner_device_copy(spare + cache_bytes, spare, cache_bytes);
+  longest_wait = 0;
   warm_up(EARLY_WARM_UPS);
 }
 
 static void call(const Command *command, Reply *reply) {
   (void)command;
-  if (mode == MODE_TIMED) reply->idle_seconds = warm_up(LATE_WARM_UPS);
+  if (mode == MODE_TIMED) warm_up(LATE_WARM_UPS);
+  reply->idle_seconds = longest_wait;
   double began = now();
   drive_call();
   runner_device_wait();

@@ -83,7 +83,7 @@ typedef struct {
   uint32_t damaged_buffer; /**< 1 + the buffer whose guard zone was written, or 0 */
   int64_t damaged_offset;  /**< in bytes from that buffer's start */
   double seconds;
-  double idle_seconds; /**< of an empty kernel, just before a timed call */
+  double idle_seconds; /**< of the slowest empty kernel in a timed call's warm-up */
   char text[200];      /**< the trouble, in CUDA's words */
 } Reply;
 

@@ -67,9 +67,28 @@ Test(speed, noise_does_not_turn_a_plain_failure_into_a_pass) {
   cr_expect_gt(outcome.timing.share, speed_share(5));
 }
 
+static Series after_waits(Series made, int count, double milliseconds) {
+  for (int i = 0; i < count; i++) made.times[i].idle = 1e-3 * milliseconds;
+  return made;
+}
+
+// On a busy H100, 1.23 ms against 0.20 came out as 3.65 against 2.62, and steadily so.
 Test(speed, a_card_that_another_program_keeps_busy_gives_no_grade) {
-  Series solution = series(2.4, 0.01, 0.05);
-  for (int i = 0; i < TIMED_REPEATS; i++) solution.times[i].idle = 2.3e-3;
-  cr_expect_eq(verdict(series(2.6, 0.01, 0.05), solution), NOT_MEASURED);
-  assert_says(outcome.parts[PART_SPEED].message, "another program");
+  static const double waits[] = {0.27, 0.41, 2.4};
+  for (size_t i = 0; i < LENGTH(waits); i++) {
+    Series solution = after_waits(series(2.62, 0.01, 0.05), TIMED_REPEATS, waits[i]);
+    cr_expect_eq(verdict(series(3.65, 0.01, 0.05), solution), NOT_MEASURED);
+    assert_says(outcome.parts[PART_SPEED].message, "another program");
+  }
+}
+
+Test(speed, bursts_give_no_grade_once_they_can_move_a_quartile) {
+  Series answer = series(5, 0.01, 0.05), solution = series(1, 0.01, 0.05);
+  cr_expect_eq(verdict(answer, after_waits(solution, 2, 2.4)), FAILED);
+  cr_expect_eq(verdict(answer, after_waits(solution, 3, 2.4)), NOT_MEASURED);
+}
+
+Test(speed, an_answer_cannot_escape_by_claiming_waits) {
+  Series answer = after_waits(series(5, 0.01, 0.05), TIMED_REPEATS, 2.4);
+  cr_expect_eq(verdict(answer, series(1, 0.01, 0.05)), FAILED);
 }
