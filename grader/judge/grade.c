@@ -182,15 +182,28 @@ static void take_from_emulator(Outcome *outcome, const Outcome *emulated, const 
     outcome_mark(outcome, PART_SAFETY, PASSED, "%s's checks found no error", name);
 }
 
+// Code that is right on the smaller cases, and lacks the technique, may be slow and not endless.
+static bool explain_time_out(Outcome *outcome) {
+  const Part *technique = &outcome->parts[PART_TECHNIQUE];
+  const Finding *error = findings_first_error(&outcome->findings);
+  if (!error || error->kind != KIND_HANG || outcome->wrong_output || technique->mark != FAILED)
+    return false;
+  SET_TEXT(outcome->findings.items[error - outcome->findings.items].next_step,
+           "It is right on the smaller cases, so it may only be very slow. Technique fails: %s",
+           technique->message);
+  return true;
+}
+
 // Wrong or unsafe code earns nothing in the later parts that this machine could have measured.
-static void withhold_points(Grade *grade, const bool measurable[PART_COUNT]) {
+static void withhold_points(Grade *grade, const bool measurable[PART_COUNT], bool too_slow) {
   Outcome *outcome = &grade->job.outcome;
   const Finding *error = findings_first_error(&outcome->findings);
   bool right = outcome->parts[PART_CORRECTNESS].mark == PASSED;
   if (right && !error) return;
   outcome->timing = (Timing){0};
   for (PartName part = PART_SAFETY; part < PART_COUNT; part++) {
-    bool broke_a_rule = right && part == PART_TECHNIQUE && outcome->parts[part].mark == FAILED;
+    bool broke_a_rule =
+        (right || too_slow) && part == PART_TECHNIQUE && outcome->parts[part].mark == FAILED;
     if (measurable[part] && !broke_a_rule)
       outcome_mark(outcome, part, FAILED, "earns nothing until the code is %s",
                    right ? "safe" : "right");
@@ -219,7 +232,7 @@ void grade_finish(Grade *grade, const Machine *machine) {
   const Finding *leak = findings_first_of(&outcome->findings, KIND_LEAK);
   if (leak && grade->job.entry.exercise->releases_all)
     outcome_mark(outcome, PART_SAFETY, FAILED, "%s. %s", leak->message, leak->next_step);
-  withhold_points(grade, measurable);
+  withhold_points(grade, measurable, helped && explain_time_out(outcome));
   for (PartName part = 0; part < PART_COUNT; part++)
     if (grade_weight(grade, part) == 0)
       outcome_mark(outcome, part, NOT_MEASURED, "this exercise has no such part");
