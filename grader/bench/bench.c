@@ -38,6 +38,7 @@ static bool run_calls(Bench *bench, const char *program, Series *series) {
   for (int repeat = 0, last = TIMED_REPEATS; repeat <= last; repeat++) {
     CallTime time;
     if (!trial_call(link, bench->nonce, &time) ||
+        (bench->job->target->gpu && repeat > 0 && !trial_watch(link, 0, &time)) ||
         !trial_collect(trial, link, &bench->outcome.findings))
       return false;
     if (repeat > 0) series->times[series->count++] = time;

@@ -12,9 +12,8 @@ static const double LEAST_SHARE_OF_LIMIT = 0.5;
 // How much longer than the solution's an answer's messages may take before its timer is doubted.
 static const double MESSAGE_SLACK_SECONDS = 2e-4;
 
-// On an H100 an empty kernel takes about 10 microseconds, and 270 or more if the card must first
-// switch over from another program.
-static const double BUSY_SECONDS = 1.5e-4;
+// Waits up to this share of the time count as noise, such as a desktop makes.
+static const double BUSY_SHARE = 0.1;
 
 typedef struct {
   double lower, median, upper;
@@ -33,8 +32,8 @@ static double unreported(CallTime time) {
   return time.observed - time.reported;
 }
 
-static double idle(CallTime time) {
-  return time.idle;
+static double waited(CallTime time) {
+  return time.waited;
 }
 
 static Quartiles quartiles(const Series *series, double (*pick)(CallTime)) {
@@ -52,12 +51,12 @@ double series_median(const Series *series) {
 
 bool series_met_another_program(const Series *series, Problem *advice) {
   // The times' upper quartile enters the verdict, so it must be free of waits too.
-  double seconds = quartiles(series, idle).upper;
+  double share = quartiles(series, waited).upper;
   fail(advice,
-       "another program is using the GPU (an empty kernel takes %.2g ms): check again when it has "
-       "ended",
-       1e3 * seconds);
-  return seconds > BUSY_SECONDS;
+       "another program is using the GPU (empty kernels wait for it %.0f%% of the time): check "
+       "again when it has ended",
+       100 * share);
+  return share > BUSY_SHARE;
 }
 
 double speed_share(double ratio) {

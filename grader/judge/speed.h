@@ -22,7 +22,7 @@ typedef struct {
 /** The median of the reported times. */
 double series_median(const Series *series);
 
-/** Whether the empty kernels before over a quarter of the calls had to wait for the GPU. */
+/** Whether the watches after over a quarter of the calls had to wait for the GPU. */
 bool series_met_another_program(const Series *series, Problem *advice);
 
 /** The share of the speed points for a ratio: it falls with the ratio's logarithm. */

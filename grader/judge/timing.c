@@ -66,6 +66,9 @@ static bool repeat_in(Race *race, Lane *lane, int repeat, uint64_t nonce, bool w
   CallTime time;
   bool called = trial_call(link, nonce, &time);
   link->limits = usual;
+  // The answer's process could claim any wait, so the solution's keeps watch for both.
+  if (called && lane == &race->solution && repeat > 0)
+    called = trial_watch(link, series_median(&race->answer.series), &time);
   if (!called || !trial_collect(&race->trial, link, &race->outcome->findings))
     return give_up(race, lane);
   if (repeat > 0) lane->series.times[lane->series.count++] = time;

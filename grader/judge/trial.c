@@ -1,6 +1,7 @@
 #include "grader/judge/trial.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -74,8 +75,18 @@ bool trial_call(Link *link, uint64_t nonce, CallTime *time) {
   // What the runner says may be forged: it can be neither negative, nor NaN, nor too long.
   time->reported =
       reply.seconds > 0 && reply.seconds < time->observed ? reply.seconds : time->observed;
-  time->idle = reply.idle_seconds;
+  time->waited = 0;
   return called;
+}
+
+// Another program's bursts hold the warm-up back, so a call tends to start in a gap between them.
+// Only a watch as long as the call shows whether it would have run into the next one.
+bool trial_watch(Link *link, double seconds, CallTime *time) {
+  Command command = {.ask = ASK_WATCH, .seconds = fmin(fmax(seconds, time->reported), 0.1)};
+  Reply reply;
+  if (!link_ask(link, command, &reply)) return false;
+  time->waited = reply.waited_seconds > 0 ? fmin(reply.waited_seconds / reply.seconds, 1) : 0;
+  return true;
 }
 
 bool trial_collect(const Trial *trial, Link *link, FindingList *findings) {

@@ -46,7 +46,7 @@ struct Trial {
 typedef struct {
   double reported; /**< by the runner */
   double observed; /**< by the judge, with the messages there and back */
-  double idle;     /**< of the warm-up's slowest empty kernel, as reported */
+  double waited; /**< the share of a watch just afterwards that went to waiting; 0 with no watch */
 } CallTime;
 
 /** Draws the inputs of one of the exercise's cases. trial_free() must follow. */
@@ -61,6 +61,10 @@ void trial_change(Trial *trial, uint64_t nonce);
 
 /** Has the runner call the code. */
 bool trial_call(Link *link, uint64_t nonce, CallTime *time);
+
+/** Has the runner look out for other programs on the GPU after a call, for as long as the call took
+ * or for @p seconds, whichever is longer, but at most 0.1 s. */
+bool trial_watch(Link *link, double seconds, CallTime *time);
 
 /** Has the runner collect the results, and adds a finding if a guard zone was written. */
 bool trial_collect(const Trial *trial, Link *link, FindingList *findings);

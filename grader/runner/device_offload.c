@@ -21,6 +21,17 @@ size_t runner_device_cache_bytes(void) {
   return 0;
 }
 
+// Weak, and so named, for the reasons that offload.h gives. OpenMP's regions take too long to
+// start.
+__attribute__((weak)) void nudge_openacc(void) {
+#pragma acc parallel num_gangs(1)
+  {}
+}
+
+void runner_device_nudge(void) {
+  nudge_openacc();
+}
+
 void *runner_device_allocate(size_t bytes, bool pinned) {
   (void)pinned;
   return malloc(bytes);

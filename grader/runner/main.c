@@ -15,6 +15,10 @@
 // Most rounds come before the judge starts its own clock.
 enum { EARLY_WARM_UPS = 20, LATE_WARM_UPS = 4 };
 
+// On an H100 an empty kernel takes about 10 microseconds, and 270 or more if the card must first
+// switch over from another program.
+static const double WAITED_SECONDS = 1.5e-4;
+
 static Window *window;
 static Mode mode;
 
@@ -68,21 +72,14 @@ static void get(const Command *command, Reply *reply) {
                      command->bytes);
 }
 
-// The longest that an empty kernel has taken since the buffers were made ready. Another program's
-// bursts hold the warm-up back, so its last rounds tend to fall in a gap between them.
-static double longest_wait;
-
 // A process that has slept makes its first calls of each kind microseconds late, and by a different
 // amount each time.
 static void warm_up(int rounds) {
   for (int round = 0; round < rounds; round++) {
     runner_device_stir(spare);
     runner_device_wait();
-    double began = now();
     runner_device_nudge();
     runner_device_wait();
-    double seconds = now() - began;
-    if (seconds > longest_wait) longest_wait = seconds;
   }
 }
 
@@ -94,18 +91,28 @@ static void ready(const Command *command, Reply *reply) {
   if (mode != MODE_TIMED) return;
   size_t cache_bytes = runner_device_cache_bytes();
   if (cache_bytes) runner_device_copy(spare + cache_bytes, spare, cache_bytes);
-  longest_wait = 0;
   warm_up(EARLY_WARM_UPS);
 }
 
 static void call(const Command *command, Reply *reply) {
   (void)command;
   if (mode == MODE_TIMED) warm_up(LATE_WARM_UPS);
-  reply->idle_seconds = longest_wait;
   double began = now();
   drive_call();
   runner_device_wait();
   reply->seconds = now() - began;
+}
+
+static void watch(const Command *command, Reply *reply) {
+  double began = now(), last = began;
+  while (last - began < command->seconds) {
+    runner_device_nudge();
+    runner_device_wait();
+    double taken = now() - last;
+    if (taken > WAITED_SECONDS) reply->waited_seconds += taken;
+    last += taken;
+  }
+  reply->seconds = last - began;
 }
 
 static void collect(const Command *command, Reply *reply) {
@@ -133,8 +140,9 @@ static void quit(const Command *command, Reply *reply) {
 }
 
 static void (*const handlers[ASK_COUNT])(const Command *, Reply *) = {
-    [ASK_SET_UP] = set_up, [ASK_PUT] = put,         [ASK_GET] = get,          [ASK_READY] = ready,
-    [ASK_CALL] = call,     [ASK_COLLECT] = collect, [ASK_LIMIT] = find_limit, [ASK_QUIT] = quit,
+    [ASK_SET_UP] = set_up,   [ASK_PUT] = put,          [ASK_GET] = get,
+    [ASK_READY] = ready,     [ASK_CALL] = call,        [ASK_WATCH] = watch,
+    [ASK_COLLECT] = collect, [ASK_LIMIT] = find_limit, [ASK_QUIT] = quit,
 };
 
 static void send_reply(int fd, Reply *reply) {

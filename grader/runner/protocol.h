@@ -59,6 +59,7 @@ typedef enum {
   ASK_GET,     /**< copy from a buffer into the window */
   ASK_READY,   /**< poison the outputs, change the inputs by the nonce, run drive_prepare() */
   ASK_CALL,    /**< run and time drive_call() */
+  ASK_WATCH,   /**< launch empty kernels for Command::seconds, and add up their waits */
   ASK_COLLECT, /**< run drive_collect() and look at the guard zones */
   ASK_LIMIT,   /**< time a copy of Command::bytes within the device */
   ASK_QUIT,    /**< release all and exit */
@@ -71,6 +72,7 @@ typedef struct {
   uint64_t ticket; /**< the reply must repeat it */
   size_t buffer, offset, bytes;
   uint64_t nonce;
+  double seconds;
 } Command;
 
 /** What went wrong in the runner. */
@@ -83,8 +85,8 @@ typedef struct {
   uint32_t damaged_buffer; /**< 1 + the buffer whose guard zone was written, or 0 */
   int64_t damaged_offset;  /**< in bytes from that buffer's start */
   double seconds;
-  double idle_seconds; /**< of the slowest empty kernel in a timed call's warm-up */
-  char text[200];      /**< the trouble, in CUDA's words */
+  double waited_seconds; /**< that part of a watch in which the device was not to be had */
+  char text[200];        /**< the trouble, in CUDA's words */
 } Reply;
 
 /** One copy from an input as it was drawn to the input of a timed repeat, in bytes. */

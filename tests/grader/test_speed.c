@@ -10,7 +10,7 @@ static Series series(double median, double spread, double unreported) {
   Series made = {.count = TIMED_REPEATS};
   for (int i = 0; i < TIMED_REPEATS; i++) {
     double seconds = 1e-3 * median * (1 + spread * (2.0 * i / (TIMED_REPEATS - 1) - 1));
-    made.times[i] = (CallTime){seconds, seconds + 1e-3 * unreported, 1e-5};
+    made.times[i] = (CallTime){seconds, seconds + 1e-3 * unreported, 0};
   }
   return made;
 }
@@ -67,28 +67,26 @@ Test(speed, noise_does_not_turn_a_plain_failure_into_a_pass) {
   cr_expect_gt(outcome.timing.share, speed_share(5));
 }
 
-static Series after_waits(Series made, int count, double milliseconds) {
-  for (int i = 0; i < count; i++) made.times[i].idle = 1e-3 * milliseconds;
+static Series with_waits(Series made, int count, double share) {
+  for (int i = 0; i < count; i++) made.times[i].waited = share;
   return made;
 }
 
-// On a busy H100, 1.23 ms against 0.20 came out as 3.65 against 2.62, and steadily so.
+// On a busy H100, 1.23 ms against 0.20 measure as 3.65 against 2.62, with no noise to tell by.
 Test(speed, a_card_that_another_program_keeps_busy_gives_no_grade) {
-  static const double waits[] = {0.27, 0.41, 2.4};
-  for (size_t i = 0; i < LENGTH(waits); i++) {
-    Series solution = after_waits(series(2.62, 0.01, 0.05), TIMED_REPEATS, waits[i]);
-    cr_expect_eq(verdict(series(3.65, 0.01, 0.05), solution), NOT_MEASURED);
-    assert_says(outcome.parts[PART_SPEED].message, "another program");
-  }
+  Series solution = with_waits(series(2.62, 0.01, 0.05), TIMED_REPEATS, 1);
+  cr_expect_eq(verdict(series(3.65, 0.01, 0.05), solution), NOT_MEASURED);
+  assert_says(outcome.parts[PART_SPEED].message, "another program");
 }
 
 Test(speed, bursts_give_no_grade_once_they_can_move_a_quartile) {
   Series answer = series(5, 0.01, 0.05), solution = series(1, 0.01, 0.05);
-  cr_expect_eq(verdict(answer, after_waits(solution, 2, 2.4)), FAILED);
-  cr_expect_eq(verdict(answer, after_waits(solution, 3, 2.4)), NOT_MEASURED);
+  cr_expect_eq(verdict(answer, with_waits(solution, TIMED_REPEATS, 0.05)), FAILED);
+  cr_expect_eq(verdict(answer, with_waits(solution, 2, 0.5)), FAILED);
+  cr_expect_eq(verdict(answer, with_waits(solution, 3, 0.5)), NOT_MEASURED);
 }
 
 Test(speed, an_answer_cannot_escape_by_claiming_waits) {
-  Series answer = after_waits(series(5, 0.01, 0.05), TIMED_REPEATS, 2.4);
+  Series answer = with_waits(series(5, 0.01, 0.05), TIMED_REPEATS, 1);
   cr_expect_eq(verdict(answer, series(1, 0.01, 0.05)), FAILED);
 }
