@@ -3,6 +3,7 @@
 #include "grader/drive.h"
 #include "grader/runner/buffers.h"
 #include "grader/runner/device.h"
+#include "grader/runner/watch.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -14,10 +15,6 @@
 
 // Most rounds come before the judge starts its own clock.
 enum { EARLY_WARM_UPS = 20, LATE_WARM_UPS = 4 };
-
-// On an H100 an empty kernel takes about 10 microseconds, and 270 or more if the card must first
-// switch over from another program.
-static const double WAITED_SECONDS = 1.5e-4;
 
 static Window *window;
 static Mode mode;
@@ -103,16 +100,16 @@ static void call(const Command *command, Reply *reply) {
   reply->seconds = now() - began;
 }
 
-static void watch(const Command *command, Reply *reply) {
-  double began = now(), last = began;
-  while (last - began < command->seconds) {
+static void keep_watch(const Command *command, Reply *reply) {
+  Watch watch = {0};
+  while (watch.seconds < command->seconds) {
+    double began = now();
     runner_device_nudge();
     runner_device_wait();
-    double taken = now() - last;
-    if (taken > WAITED_SECONDS) reply->waited_seconds += taken;
-    last += taken;
+    watch_add(&watch, now() - began);
   }
-  reply->seconds = last - began;
+  reply->seconds = watch.seconds;
+  reply->waited_seconds = watch.waited_seconds;
 }
 
 static void collect(const Command *command, Reply *reply) {
@@ -141,7 +138,7 @@ static void quit(const Command *command, Reply *reply) {
 
 static void (*const handlers[ASK_COUNT])(const Command *, Reply *) = {
     [ASK_SET_UP] = set_up,   [ASK_PUT] = put,          [ASK_GET] = get,
-    [ASK_READY] = ready,     [ASK_CALL] = call,        [ASK_WATCH] = watch,
+    [ASK_READY] = ready,     [ASK_CALL] = call,        [ASK_WATCH] = keep_watch,
     [ASK_COLLECT] = collect, [ASK_LIMIT] = find_limit, [ASK_QUIT] = quit,
 };
 
