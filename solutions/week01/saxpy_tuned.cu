@@ -1,5 +1,5 @@
 // saxpy, tuned: each thread moves 16 bytes at a time, so that fewer loads keep the memory busy.
-// That gains 10%. docs/tuning.md says how the gains were measured.
+// That gains 11%. docs/tuning.md says how the gains were measured.
 #include "saxpy.h"
 
 #include <stdint.h>

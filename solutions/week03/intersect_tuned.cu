@@ -5,14 +5,14 @@
 // 1. Each few triangles in a row get a box, and so do each 32 of those boxes. A ray that misses a
 //    box skips all that is in it. This is right for any order of the triangles, and it pays when
 //    neighbours in the list are neighbours in space, as a detector's modules are. A warp takes a
-//    ray, and a lane each of a box's members, so a warp never diverges on its way down. Gain: about
-//    12 times.
+//    ray, and a lane each of a box's members, so a warp never diverges on its way down. Gain: 11
+//    times.
 // 2. A small box holds 8 triangles and not 32, and so fits them closely. To keep all its lanes
 //    busy, a warp notes the boxes that it meets, and tests the triangles of four at a time. Gain:
-//    24%.
+//    22%.
 // 3. The box of a ring of modules is mostly empty. So each box knows how near its triangles come to
 //    the z axis, and a ray that stays nearer than that passes through its hole. Gain: 46%.
-// 4. A warp collects its crossings, and asks the one counter for room once. Gain: 11%.
+// 4. A warp collects its crossings, and asks the one counter for room once. Gain: 10%.
 #include "intersect.h"
 
 // The watertight test of one triangle is the plain solution's.

@@ -1,10 +1,10 @@
 // trigger, tuned. A sector has little work, so what counts is the longest chain of steps that one
 // warp takes in turn. docs/tuning.md says how the gains were measured.
 //
-// 1. A block has 512 threads, so that each phase is one or two rounds. Gain: 15%.
+// 1. A block has 512 threads, so that each phase is one or two rounds. Gain: 9%.
 // 2. Each hit has a list of the cells that start at it. In the plain solution a thread goes through
 //    all cells, and the lanes of a warp come upon theirs at different times, so they take turns at
-//    the costly test. Here they all make it together. Gain: 2.6 times.
+//    the costly test. Here they all make it together. Gain: 3.0 times.
 #include "sector_memory.h"
 #include "trigger.h"
 
