@@ -90,6 +90,19 @@ Test(export, the_classroom50_autograder_exits_0_when_a_test_fails) {
             json_is_false(value_at(result, "tests.1.passed")));
 }
 
+Test(export, its_pages_link_only_to_what_it_holds) {
+  export_as("classroom50", "bundle", "saxpy,propagate");
+  Result broken = shell("grep -roE --include='*.md' '\\]\\([^ :)]+\\)' bundle >links\n"
+                        "test $(wc -l <links) -gt 50\n"
+                        "sed -E 's,[^/]*:\\]\\(([^#)]*).*,\\1,' links | while read -r target; do\n"
+                        "  test -e \"$target\" || echo \"$target\"\n"
+                        "done");
+  cr_expect_str_empty(broken.output, "%s", broken.output);
+  const char *front = contents_of(here("bundle/course/README.md").text);
+  assert_says(front, "| [1 Threads and memory](week01/README.md) |");
+  assert_says(front, "| 2 Shared memory and atomics |");
+}
+
 static void unpack_handout(void) {
   if (!tool_nvcc()[0]) cr_skip_test("there is no nvcc");
   export_as("handout", "handout.tar.gz", "saxpy");

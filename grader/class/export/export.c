@@ -28,27 +28,31 @@ static const Kind kinds[] = {
     {"handout", "", {NULL}},
 };
 
-static void copy_matching(Package *package, const char *prefix, const char *pattern) {
+static void add_matching(Arguments *paths, const char *pattern) {
   glob_t found = {0};
   glob(pattern, GLOB_BRACE, NULL, &found);
-  for (size_t i = 0; i < found.gl_pathc; i++)
-    package_copy(package, path_of("%s%s", prefix, found.gl_pathv[i]).text, found.gl_pathv[i]);
+  for (size_t i = 0; i < found.gl_pathc; i++) ADD_ARGUMENTS(paths, found.gl_pathv[i]);
   globfree(&found);
 }
 
 // It runs in the course's root, whose own path may hold a pattern's characters.
 static void copy_course(Package *package, const char *prefix, const Catalogue *catalogue) {
-  copy_matching(
-      package, prefix,
+  Arguments kept = {0};
+  add_matching(
+      &kept,
       "{README.md,LICENSE,Makefile,gpucourse,packaging,scripts,common,emulator,grader,reco,docs}");
   for (const Entry *entry = catalogue->entries; entry < catalogue->entries + catalogue->count;
        entry++) {
-    copy_matching(
-        package, prefix,
-        path_of("%s/%s/{Makefile,README.md,*.c,*.cu,*.h}", entry->week, entry->name).text);
+    add_matching(&kept,
+                 path_of("%s/%s/{Makefile,README.md,*.c,*.cu,*.h}", entry->week, entry->name).text);
     if (entry == catalogue->entries || strcmp(entry->week, entry[-1].week) != 0)
-      copy_matching(package, prefix, path_of("%s/{README.md,checking,demos}", entry->week).text);
+      add_matching(&kept, path_of("%s/{README.md,checking,demos}", entry->week).text);
   }
+  package->kept = &kept;
+  for (size_t i = 0; i < kept.count; i++)
+    package_copy(package, path_of("%s%s", prefix, kept.items[i]).text, kept.items[i]);
+  package->kept = NULL;
+  arguments_free(&kept);
 }
 
 // In a clone, the instructor's own answers are where the skeletons were.

@@ -1,5 +1,7 @@
 #include "grader/class/export/package.h"
 
+#include "grader/class/export/links.h"
+
 #include <archive.h>
 #include <archive_entry.h>
 #include <dirent.h>
@@ -59,8 +61,10 @@ void package_add(Package *package, const char *name, const void *data, size_t by
 void package_copy(Package *package, const char *name, const char *from) {
   Text contents = {0};
   if (is_file(from) && !package->problem.text[0] &&
-      read_file(from, 1 << 28, &contents, &package->problem))
+      read_file(from, 1 << 28, &contents, &package->problem)) {
+    if (package->kept && ends_with(from, ".md")) drop_lost_links(&contents, from, package->kept);
     package_add(package, name, text_string(&contents), contents.length, access(from, X_OK) == 0);
+  }
   text_free(&contents);
   struct dirent **entries;
   int count = scandir(from, &entries, NULL, alphasort);

@@ -4,12 +4,14 @@
 #ifndef GRADER_CLASS_EXPORT_PACKAGE_H
 #define GRADER_CLASS_EXPORT_PACKAGE_H
 
+#include "grader/support/arguments.h"
 #include "grader/support/files.h"
 
 /** After a failure, adding does nothing, and package_close() reports it. */
 typedef struct {
   Path path, draft;
   struct archive *archive; /**< NULL for a folder */
+  const Arguments *kept;   /**< if set, Markdown that is copied links only to these paths */
   Problem problem;
 } Package;
 
