@@ -35,6 +35,10 @@ const char *path_name(const char *path) {
   return slash ? slash + 1 : path;
 }
 
+bool path_lies_in(const char *path, const char *folder) {
+  return starts_with(path_of("%s/", path).text, path_of("%s/", folder).text);
+}
+
 bool is_file(const char *path) {
   struct stat status;
   return stat(path, &status) == 0 && S_ISREG(status.st_mode);

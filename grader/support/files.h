@@ -25,6 +25,9 @@ Path path_folder(const char *path);
 /** The last part of @p path. */
 const char *path_name(const char *path);
 
+/** Whether @p path is @p folder or lies inside it, by their spelling alone. */
+bool path_lies_in(const char *path, const char *folder);
+
 /** Whether @p path is an ordinary file, or a link to one. */
 bool is_file(const char *path);
 

@@ -31,7 +31,7 @@ static const char *const system_folders[] = {"/usr", "/bin", "/sbin", "/lib", "/
 
 static bool lies_in(const char *path, const char *const *folders, size_t count) {
   for (size_t i = 0; i < count; i++)
-    if (starts_with(path_of("%s/", path).text, path_of("%s/", folders[i]).text)) return true;
+    if (path_lies_in(path, folders[i])) return true;
   return false;
 }
 

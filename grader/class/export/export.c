@@ -37,22 +37,24 @@ static void add_matching(Arguments *paths, const char *pattern) {
 
 // It runs in the course's root, whose own path may hold a pattern's characters.
 static void copy_course(Package *package, const char *prefix, const Catalogue *catalogue) {
-  Arguments kept = {0};
+  Arguments names = {0}, kept = {0};
   add_matching(
-      &kept,
+      &names,
       "{README.md,LICENSE,Makefile,gpucourse,packaging,scripts,common,emulator,grader,reco,docs}");
   for (const Entry *entry = catalogue->entries; entry < catalogue->entries + catalogue->count;
        entry++) {
-    add_matching(&kept,
+    add_matching(&names,
                  path_of("%s/%s/{Makefile,README.md,*.c,*.cu,*.h}", entry->week, entry->name).text);
     if (entry == catalogue->entries || strcmp(entry->week, entry[-1].week) != 0)
-      add_matching(&kept, path_of("%s/{README.md,checking,demos}", entry->week).text);
+      add_matching(&names, path_of("%s/{README.md,checking,demos}", entry->week).text);
   }
+  for (size_t i = 0; i < names.count; i++) ADD_ARGUMENTS(&kept, path_resolved(names.items[i]).text);
   package->kept = &kept;
-  for (size_t i = 0; i < kept.count; i++)
-    package_copy(package, path_of("%s%s", prefix, kept.items[i]).text, kept.items[i]);
+  for (size_t i = 0; i < names.count; i++)
+    package_copy(package, path_of("%s%s", prefix, names.items[i]).text, names.items[i]);
   package->kept = NULL;
   arguments_free(&kept);
+  arguments_free(&names);
 }
 
 // In a clone, the instructor's own answers are where the skeletons were.

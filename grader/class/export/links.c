@@ -4,19 +4,14 @@
 
 #include <string.h>
 
-static bool lies_in(Path inner, Path outer) {
-  return starts_with(path_of("%s/", inner.text).text, path_of("%s/", outer.text).text);
-}
-
 static bool is_lost(const char *page_path, const char *address, const Arguments *kept) {
   int length = (int)strcspn(address, "#)");
   Path target =
       path_resolved(path_of("%s/%.*s", path_folder(page_path).text, length, address).text);
   if (!target.text[0]) return false;
-  for (size_t i = 0; i < kept->count; i++) {
-    Path part = path_resolved(kept->items[i]);
-    if (lies_in(target, part) || lies_in(part, target)) return false;
-  }
+  for (size_t i = 0; i < kept->count; i++)
+    if (path_lies_in(target.text, kept->items[i]) || path_lies_in(kept->items[i], target.text))
+      return false;
   return true;
 }
 

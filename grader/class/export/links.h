@@ -7,7 +7,8 @@
 #include "grader/support/arguments.h"
 
 /** In @p page, the Markdown read from @p path, a link becomes its words alone if it leads to
- * something that exists, and is not among the @p kept files and folders. */
+ * something that exists, and is not among the @p kept files and folders, as path_resolved() gives
+ * them. */
 void drop_lost_links(Text *page, const char *path, const Arguments *kept);
 
 #endif

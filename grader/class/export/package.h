@@ -11,7 +11,7 @@
 typedef struct {
   Path path, draft;
   struct archive *archive; /**< NULL for a folder */
-  const Arguments *kept;   /**< if set, Markdown that is copied links only to these paths */
+  const Arguments *kept; /**< if set, Markdown that is copied links only to these resolved paths */
   Problem problem;
 } Package;
 
