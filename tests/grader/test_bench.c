@@ -2,21 +2,16 @@
 // reports are made from figures that are given.
 #include "grader/bench/report.h"
 #include "tests/support/command.h"
+#include "tests/support/entry.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 static BenchRow bench_on_emulator(const char *name, Case shape, const char *const *own_files) {
-  static Catalogue catalogue;
-  Arguments names = {0};
-  ADD_ARGUMENTS(&names, name);
-  Problem problem;
-  cr_assert(catalogue_load(&names, &catalogue, &problem), "%s", problem.text);
-  arguments_free(&names);
   BenchRow row;
   Arguments files = {0};
   if (own_files) arguments_add_all(&files, own_files);
-  bench_case(&(BenchJob){catalogue.entries, &shape, &(Target){0}, &files, 1}, &row);
+  bench_case(&(BenchJob){load_entry(name), &shape, &(Target){0}, &files, 1}, &row);
   arguments_free(&files);
   return row;
 }

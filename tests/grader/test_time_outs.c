@@ -1,18 +1,13 @@
 // What a learner is told when the GPU's large case runs out of time.
 #include "grader/judge/grade.h"
 #include "tests/support/command.h"
+#include "tests/support/entry.h"
 
 static Grade grade;
 
 // The emulator has found the smaller cases right, and given this mark for technique.
 static const char *advice_after(Mark technique) {
-  static Catalogue catalogue;
-  Arguments names = {0};
-  Problem problem;
-  ADD_ARGUMENTS(&names, "saxpy");
-  cr_assert(catalogue_load(&names, &catalogue, &problem), "%s", problem.text);
-  arguments_free(&names);
-  grade.job.entry = catalogue.entries[0];
+  grade.job.entry = *load_entry("saxpy");
   grade.ran_on = RUNS_ON_GPU;
   grade.compiled = true;
   outcome_mark(&grade.emulated, PART_CORRECTNESS, PASSED, "right");

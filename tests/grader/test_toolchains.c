@@ -3,6 +3,7 @@
 #include "grader/build/program.h"
 #include "grader/build/tools.h"
 #include "tests/support/command.h"
+#include "tests/support/entry.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -128,20 +129,15 @@ Test(toolchains, a_gpu_that_libgomp_cannot_reach_is_never_reported_as_used) {
 
 Test(toolchains, a_runner_for_the_gpu_has_both_kernels_and_shares_one_libgomp) {
   need_offload_compiler();
-  static Catalogue catalogue;
   static FindingList findings;
   static Built built;
-  Arguments names = {0};
-  ADD_ARGUMENTS(&names, "directives");
-  cr_assert(catalogue_load(&names, &catalogue, &built.problem), "%s", built.problem.text);
-  const Entry *entry = &catalogue.entries[0];
+  const Entry *entry = load_entry("directives");
   cr_assert_eq(build_runner(entry, entry_solution(entry).text, &remote_gpu, &built, &findings),
                STATUS_OK, "%s", built.problem.text);
   const char *text = run_command(NULL, WORDS("strings", built.path.text)).output;
   cr_expect(strstr(text, ".entry absorb_openmp$") && strstr(text, ".entry absorb_openacc$"));
   const char *symbols = run_command(NULL, WORDS("nm", "--defined-only", built.path.text)).output;
   cr_expect_not(strstr(symbols, "GOMP_target_ext") || strstr(symbols, "GOACC_parallel"));
-  arguments_free(&names);
 }
 
 #define ALL_MAPPED "map(to: loss[0:n]) map(energy[0:n], survivors[0:layers])\n"

@@ -1,0 +1,13 @@
+#include "tests/support/entry.h"
+
+#include <criterion/criterion.h>
+
+const Entry *load_entry(const char *name) {
+  static Catalogue catalogue;
+  Arguments names = {0};
+  ADD_ARGUMENTS(&names, name);
+  Problem problem;
+  cr_assert(catalogue_load(&names, &catalogue, &problem), "%s", problem.text);
+  arguments_free(&names);
+  return &catalogue.entries[0];
+}
