@@ -1,4 +1,5 @@
-// The kernels' times here are an H100's, in ms.
+// Times are in ms. They follow an H100's: the slow kernels on a free card are worked out from the
+// shares that its watches reported.
 #include "grader/runner/watch.h"
 
 #include <criterion/criterion.h>
