@@ -101,13 +101,7 @@ static void call(const Command *command, Reply *reply) {
 }
 
 static void keep_watch(const Command *command, Reply *reply) {
-  Watch watch = {0};
-  while (watch.seconds < command->seconds) {
-    double began = now();
-    runner_device_nudge();
-    runner_device_wait();
-    watch_add(&watch, now() - began);
-  }
+  Watch watch = watch_keep(command->seconds, now);
   reply->seconds = watch.seconds;
   reply->waited_seconds = watch.waited_seconds;
 }

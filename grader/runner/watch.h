@@ -4,28 +4,31 @@
 #ifndef GRADER_RUNNER_WATCH_H
 #define GRADER_RUNNER_WATCH_H
 
-#include <stdbool.h>
+#include "grader/runner/device.h"
 
-/** Starts as zeros. */
+/** How long a watch took, and how much of that its kernels had to wait. */
 typedef struct {
   double seconds, waited_seconds;
-  bool has_forgiven;
 } Watch;
 
-/** Takes in one empty kernel.
+/** Launches one empty kernel after another, for at least `seconds` by the clock `now`.
  *
- * On an H100 it takes about 0.01 ms. If the card must switch over from another program it takes
- * 0.27 ms or more, and 2.4 ms if that program uses its whole turn. But after some calls, one kernel
- * takes up to 0.24 ms on a card that is free. So one short wait is left out of the watch. */
-static inline void watch_add(Watch *watch, double seconds) {
-  const double least_wait = 1.5e-4, short_wait = 1e-3;
-  bool waited = seconds > least_wait;
-  if (waited && seconds < short_wait && !watch->has_forgiven) {
-    watch->has_forgiven = true;
-    return;
+ * On an H100 each takes about 0.01 ms. If the card must switch over from another program it takes
+ * 0.27 ms or more, and 2.4 ms if that program uses its whole turn. */
+static inline Watch watch_keep(double seconds, double (*now)(void)) {
+  const double least_wait = 1.5e-4;
+  // The runner's own snapshot of the outputs may still be under way, and is no other program.
+  runner_device_wait();
+  Watch watch = {0};
+  while (watch.seconds < seconds) {
+    double began = now();
+    runner_device_nudge();
+    runner_device_wait();
+    double took = now() - began;
+    watch.seconds += took;
+    if (took > least_wait) watch.waited_seconds += took;
   }
-  watch->seconds += seconds;
-  if (waited) watch->waited_seconds += seconds;
+  return watch;
 }
 
 #endif

@@ -1,31 +1,55 @@
-// Times are in ms. They follow an H100's: the slow kernels on a free card are worked out from the
-// shares that its watches reported.
+// The watch, on a mock card. Times are in ms, and follow an H100's.
 #include "grader/runner/watch.h"
 
 #include <criterion/criterion.h>
 
-// The share that a watch of that length waits, when its kernels take `first`, `second`, and then
-// `rest` each.
-static double waited_share(double length, double first, double second, double rest) {
-  Watch watch = {0};
-  for (int i = 0; watch.seconds < 1e-3 * length; i++)
-    watch_add(&watch, 1e-3 * (i == 0 ? first : i == 1 ? second : rest));
+// `queued` is work that is under way. Kernels take `first`, `second`, and then `rest` each.
+typedef struct {
+  double queued, first, second, rest, clock;
+  int launches;
+} MockCard;
+
+static MockCard card;
+
+void runner_device_nudge(void) {
+  card.queued += card.launches == 0 ? card.first : card.launches == 1 ? card.second : card.rest;
+  card.launches++;
+}
+
+void runner_device_wait(void) {
+  card.clock += card.queued;
+  card.queued = 0;
+}
+
+static double now(void) {
+  return 1e-3 * card.clock;
+}
+
+static double waited_share(double length, MockCard start) {
+  card = start;
+  Watch watch = watch_keep(1e-3 * length, now);
+  cr_expect_geq(watch.seconds, 1e-3 * length);
   return watch.waited_seconds / watch.seconds;
 }
 
-Test(gpu_watch, one_slow_kernel_on_a_free_card_is_no_wait) {
-  cr_expect_eq(waited_share(0.116, 0.17, 0.01, 0.01), 0);
-  cr_expect_eq(waited_share(1.23, 0.17, 0.01, 0.01), 0);
-  cr_expect_eq(waited_share(0.98, 0.01, 0.24, 0.01), 0);
-  cr_expect_eq(waited_share(0.2, 0.116, 0.06, 0.01), 0);
+// The first two follow `transpose` and CUB's histogram. The third stands for a much slower card.
+Test(gpu_watch, the_runners_own_work_is_no_wait) {
+  const double own_work[] = {0.17, 1.1, 20};
+  for (int i = 0; i < 3; i++) {
+    MockCard free_card = {.queued = own_work[i], .first = 0.01, .second = 0.01, .rest = 0.01};
+    cr_expect_eq(waited_share(0.116, free_card), 0, "after %g ms of it", own_work[i]);
+  }
+}
+
+Test(gpu_watch, a_hiccup_of_the_host_is_no_wait) {
+  cr_expect_eq(waited_share(0.116, (MockCard){.first = 0.01, .second = 0.09, .rest = 0.01}), 0);
 }
 
 Test(gpu_watch, a_steady_load_shows_even_in_a_watch_shorter_than_one_wait) {
-  cr_expect_eq(waited_share(0.11, 0.27, 0.27, 0.27), 1);
-  cr_expect_eq(waited_share(0.11, 0.41, 2.4, 0.41), 1);
+  cr_expect_eq(waited_share(0.11, (MockCard){.first = 0.27, .second = 0.27, .rest = 0.27}), 1);
 }
 
-Test(gpu_watch, another_programs_whole_turn_is_never_forgiven) {
-  cr_expect_eq(waited_share(2.33, 2.4, 0.01, 0.01), 1);
-  cr_expect_float_eq(waited_share(4.8, 0.01, 2.4, 0.01), 0.5, 0.01);
+Test(gpu_watch, a_burst_counts_for_as_long_as_it_lasts) {
+  MockCard shared = {.first = 0.01, .second = 2.4, .rest = 0.01};
+  cr_expect_float_eq(waited_share(4.8, shared), 0.5, 0.01);
 }
