@@ -1,6 +1,6 @@
 // sum, tuned: a thread loads 16 bytes at a time. The plain solution is near the memory's limit
-// already, so that gains 1%. On an H100, more loads under way gain nothing, and nor does telling
-// the cache that the data will not be needed again. docs/tuning.md says how the gains were
+// already, so that gains 1 to 3%. On an H100, more loads under way gain nothing, and nor does
+// telling the cache that the data will not be needed again. docs/tuning.md says how the gains were
 // measured.
 #include "sum.h"
 
