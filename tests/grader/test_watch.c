@@ -47,9 +47,11 @@ Test(gpu_watch, a_hiccup_of_the_host_is_no_wait) {
 
 Test(gpu_watch, a_steady_load_shows_even_in_a_watch_shorter_than_one_wait) {
   cr_expect_eq(waited_share(0.11, (MockCard){.first = 0.27, .second = 0.27, .rest = 0.27}), 1);
+  cr_expect_eq(waited_share(0.11, (MockCard){.first = 0.41, .second = 2.4, .rest = 0.41}), 1);
 }
 
 Test(gpu_watch, a_burst_counts_for_as_long_as_it_lasts) {
+  cr_expect_eq(waited_share(2.33, (MockCard){.first = 2.4, .second = 0.01, .rest = 0.01}), 1);
   MockCard shared = {.first = 0.01, .second = 2.4, .rest = 0.01};
   cr_expect_float_eq(waited_share(4.8, shared), 0.5, 0.01);
 }
