@@ -61,9 +61,7 @@ static bool take_item(const Item *item, void *context) {
   if (is_clutter(item->path.text) || strlen(item->path.text) <= strlen(download->wrapper.text))
     return true;
   Path real = path_resolved(item->on_disk ? item->on_disk : "");
-  if (starts_with(path_of("%s/", real.text).text, path_of("%s/", download->out).text) &&
-      item->kind != ITEM_OTHER)
-    return true;
+  if (path_lies_in(real.text, download->out) && item->kind != ITEM_OTHER) return true;
   Path path = path_of("%s", item->path.text + strlen(download->wrapper.text));
   if (download->only_student) path = path_of("%s/%s", download->only_student, item->path.text);
   Owner owner;
