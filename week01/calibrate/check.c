@@ -38,10 +38,13 @@ static const Case cases[] = {
     {{2, 1, 2048}, .milestone = ANY_INPUT},
     {{2, 2048, 3}, .milestone = ANY_INPUT},
     {{1100, 2, 3}, .milestone = ANY_INPUT},
+    // A host function that works in batches needs more than one.
+    {{1100, 1, 3}, .variant = HOST_ARRAYS, .note = "calibrate_from_host", .milestone = ANY_INPUT},
     // More cells than constant memory has gains for, or 16 bits can count.
     {{1, 257, 257}, .milestone = ANY_INPUT},
     {{65535, 3, 5}, CASE_LARGE},
     {{2, 2048, 2048}, CASE_LARGE},
+    {{65535, 7, 9}, CASE_LARGE, HOST_ARRAYS, "calibrate_from_host"},
     {{640, 96, 128}, CASE_TIMED},
     {{65535, 23, 89}, CASE_SAMPLED},
     {{32, 2048, 2048}, CASE_SAMPLED},

@@ -22,6 +22,7 @@ typedef enum {
   FULL,        /**< every pixel */
   MIXED,       /**< streaks, with one module in 16 far busier than the others */
   MOSTLY_EMPTY,
+  SAME_CORNER, /**< mostly empty; the others have their pixels in the same few places */
 } ModuleKind;
 
 /** The pixels that have fired, as row * SIDE + column. */
@@ -104,10 +105,18 @@ static inline void draw_kind(Module *module, Random *random, ModuleKind kind, in
                  index % 16 == 5 ? random_int(random, 600, 1200) : random_int(random, 20, 200));
   // The first and the last module are empty, and the one before the last is not.
   if (kind == MOSTLY_EMPTY && index % pixels == pixels - 2) draw_streaks(module, random, 5);
+  // With a full run and then one module in each, two lie any given distance apart. So whatever the
+  // stride of a block's loop, it meets a module where an earlier one has left its traces.
+  if (kind == SAME_CORNER && (index < pixels || index % pixels == pixels - 1))
+    while (module->count < 5) {
+      int place = random_int(random, 0, 15);
+      fire(module, place / 4, place % 4);
+    }
 }
 
 /** Draws module number @p index, with its pixels shuffled.
- * @param pixels about how many to draw; for MOSTLY_EMPTY, the modules for each that is not */
+ * @param pixels about how many to draw; for MOSTLY_EMPTY and SAME_CORNER, the modules for each
+ * that is not empty */
 static inline void draw_module(Module *module, Random *random, ModuleKind kind, int index,
                                int pixels) {
   for (int i = 0; i < module->count; i++) module->has_fired[module->places[i]] = false;

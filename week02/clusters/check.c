@@ -40,7 +40,7 @@ static const Case cases[] = {
     {{65}, CASE_LONG, LATTICE, "more pixels and clusters than 16 bits can count"},
     {{1}, CASE_LONG, FULL, "every pixel has fired"},
     {{1, PLACES}, CASE_LONG, SNAKE, "one chain through the whole module"},
-    {{20000, 500}, CASE_LONG, MOSTLY_EMPTY, "most modules empty"},
+    {{20000, 125}, CASE_LONG, SAME_CORNER, "most modules empty"},
 };
 
 // The modules are drawn twice: to count their pixels, and to list them.
@@ -251,8 +251,7 @@ static const char *general_cause(const Judging *judging, int module, const Lefto
            "slots.";
   if (left->pixels > pixels)
     return "The sizes add up to more pixels than the module has. Either pixels are counted more "
-           "than "
-           "once or in the wrong module, or a sum did not start at 0.";
+           "than once or in the wrong module, or a sum did not start at 0.";
   if (left->clusters > judging->right_count)
     return "Every pixel is counted once, but a cluster is in pieces. Its pixels may be joined only "
            "through a long chain, which can lead in any direction.";
@@ -269,6 +268,9 @@ static void judge_module(Trial *trial, size_t index, void *context) {
   if (!left.stray && !left.missing) return;
   describe(trial, judging, module, &left);
   const char *cause = general_cause(judging, module, &left);
+  if (trial_case(trial)->variant == SAME_CORNER && left.clusters > 0)
+    cause = "Fewer modules were right. If a block takes several modules in turn, see whether it "
+            "clears all that one has left behind before it starts on the next.";
   for (Mistake mistake = MISTAKES - 1; mistake > NO_MISTAKE; mistake--) {
     left = pair_up(judging, module, mistake);
     if (!left.stray && !left.missing) cause = causes[mistake];

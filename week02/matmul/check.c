@@ -20,21 +20,25 @@ static const Case cases[] = {
     {.size = {128, 24, 256}},
     {.size = {35, 0, 37}},
     {.size = {33, 1, 34}},
-    {.size = {1031, 2, 3}},
     {.size = {2, 1031, 3}},
-    {.size = {3, 2, 1031}},
+    // Many tiles one way and several the other, for answers that renumber their blocks.
+    {.size = {1031, 2, 35}},
+    {.size = {35, 2, 1031}},
     {.size = {18, 20, 19}, .variant = LONG_A, .note = "a has many digits, and b zeros"},
     {.size = {18, 20, 19}, .variant = LONG_B, .note = "b has many digits, and a zeros"},
     {.size = {18, 20, 19}, .variant = TINY, .note = "tiny values"},
     {.size = {18, 20, 19}, .variant = VAST, .note = "vast values"},
     {.size = {96, 128, 160}, .use = CASE_TECHNIQUE},
     {.size = {3, 32768, 5}, .use = CASE_LARGE},
+    {.size = {3, 16385, 5}, .use = CASE_LARGE},
     {.size = {1021, 515, 1543}, .use = CASE_LARGE},
     {.size = {2048, 1536, 2560}, .use = CASE_TIMED},
     {.size = {4096, 4096, 4096}, .use = CASE_BENCH},
     {.size = {32768, 1, 32768}, .use = CASE_SAMPLED},
     {.size = {32768, 32768, 1}, .use = CASE_SAMPLED},
     {.size = {1, 32768, 32768}, .use = CASE_SAMPLED},
+    // Long enough to be shared among blocks, and never evenly.
+    {.size = {1, 4097, 1}, .use = CASE_LONG},
     {.size = {1, 32768, 1}, .use = CASE_LONG},
 };
 

@@ -39,6 +39,9 @@ static const Case cases[] = {
     {.size = {300}, .note = "after a call with more counts"},
     {{3001}, .variant = MOSTLY_ZEROS, .note = "most counts are 0", .milestone = SPECIAL_SCAN},
     {{3002}, .variant = LARGE_COUNTS, .note = "the sum is INT_MAX", .milestone = SPECIAL_SCAN},
+    // The same over several of the largest tiles, so that such totals pass between blocks.
+    {{33001}, .variant = MOSTLY_ZEROS, .note = "most counts are 0", .milestone = SPECIAL_SCAN},
+    {{33002}, .variant = LARGE_COUNTS, .note = "the sum is INT_MAX", .milestone = SPECIAL_SCAN},
     COMPACT_CASE(NONE, "", 0),
     COMPACT_CASE(ALL, "", 1),
     COMPACT_CASE(A_QUARTER, "", 33),
@@ -52,8 +55,10 @@ static const Case cases[] = {
     COMPACT_CASE(RARE, ", with few hits", 10007),
     {{20011}, CASE_TECHNIQUE, ALL, "compact, with all hits", COMPACT},
     COMPACT_CASE(A_QUARTER, ", after a call with more energies", 300),
-    // More tiles of 1,024 counts than one block has threads.
+    // More tiles of 1,024 counts than one block has threads, and then of 4,096. An answer may be
+    // too slow for the second alone.
     {.size = {1100009}, .use = CASE_LONG},
+    {.size = {4200007}, .use = CASE_LONG},
     {.size = {270001}, .use = CASE_LONG, .variant = ALL, .note = "compact, with all hits"},
     {.size = {40000003}, .use = CASE_LARGE},
     {.size = {16000000}, .use = CASE_LARGE, .variant = ALL, .note = "compact, with all hits"},
@@ -71,7 +76,8 @@ static void fill_counts(Random *random, const Case *shape, int *counts) {
   int n = shape->size[0], left = INT_MAX;
   for (int i = 0; i < n; i++) counts[i] = random_int(random, 1, 15);
   // Tiles whose total is 0 show an answer that takes 0 to mean "not ready yet".
-  for (int i = 0; i < n && shape->variant == MOSTLY_ZEROS; i++) counts[i] *= i > 2100 && i % 3 == 0;
+  for (int i = 0; i < n && shape->variant == MOSTLY_ZEROS; i++)
+    counts[i] *= i > n / 10 * 7 && i % 3 == 0;
   if (shape->variant != LARGE_COUNTS) return;
   for (int i = 1; i < n - 1; i++) left -= counts[i] = random_int(random, 1, INT_MAX / n);
   counts[0] = left;

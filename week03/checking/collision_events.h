@@ -22,6 +22,7 @@ typedef enum {
   AT_LIMITS,     /**< two vertices, each wholly within one gap of an end of that range */
   LONG_CHAIN,    /**< one vertex from end to end */
   SOME_EMPTY,    /**< PILE_UP, with the first, the last and many other events empty */
+  LOPSIDED,      /**< PILE_UP, with all tracks in a few neighbouring events */
 } EventKind;
 
 enum { STEPS_PER_MM = 4096, GAP = (int)(MAX_GAP_MM * STEPS_PER_MM) };
@@ -82,6 +83,7 @@ static inline Track next_in_pile_up(Random *random, int i, int *collision) {
 static inline int draw_track_count(Random *random, EventKind kind, int event, int events,
                                    int usual) {
   if (kind == SOME_EMPTY && (event % 8 != 3 || event == events - 1)) return 0;
+  if (kind == LOPSIDED) return event * 32 / events == 16 ? usual : 0;
   if (usual == MAX_EVENT_TRACKS || kind == LONG_CHAIN || kind == FAR_ENDS) return usual;
   if (kind == PILE_UP || kind == SOME_EMPTY) return random_int(random, usual / 5, usual * 9 / 5);
   return usual + event % 3 * (kind == APART ? 5 : kind == CHAINS ? 6 : kind == CROWDED ? 3 : 1);
@@ -92,7 +94,7 @@ static inline void draw_event(Random *random, EventKind kind, int count, float *
   int origin = random_int(random, -20 * STEPS_PER_MM, STEPS_PER_MM), collision = 0;
   Track track = {.z = origin};
   for (int i = 0; i < count; i++) {
-    track = kind == PILE_UP || kind == SOME_EMPTY
+    track = kind == PILE_UP || kind == SOME_EMPTY || kind == LOPSIDED
                 ? next_in_pile_up(random, i, &collision)
                 : next_in_pattern(random, kind, i, origin, track.z);
     int other = random_int(random, 0, i);

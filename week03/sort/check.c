@@ -2,7 +2,7 @@
 #include "sort.h"
 
 // What the keys are.
-enum { RANDOM, FEW, EQUAL, FALLING, EXTREMES };
+enum { RANDOM, FEW, EQUAL, FALLING, EXTREMES, RISING, LAST_IS_LOWER };
 
 // The sizes are n and key_bits. Equal keys come early, since the other orders of threads are tried
 // on the smallest cases.
@@ -24,6 +24,10 @@ static const Case cases[] = {
     {.size = {1101, 32}, .variant = EXTREMES, .note = "the least and the greatest keys"},
     {.size = {4096, 12}},
     {.size = {5003, 15}, .variant = FEW, .note = "few different keys"},
+    // An answer that skips work on sorted keys, or on equal digits, must look at every key. The one
+    // fall in the second case lies between two tiles of any usual size.
+    {.size = {504, 12}, .variant = RISING, .note = "the keys are in order already"},
+    {.size = {4097, 8}, .variant = LAST_IS_LOWER, .note = "only the last key differs"},
     {.size = {20011, 32}, .use = CASE_TECHNIQUE},
     {.size = {3001, 4}, .variant = EQUAL, .note = "all keys are equal"},
     {.size = {300, 11}, .note = "after a call with more hits"},
@@ -51,11 +55,13 @@ static void fill_keys(Random *random, const Case *shape, unsigned *keys) {
   const unsigned extremes[] = {0, 1, greatest / 2, greatest / 2 + 1, greatest - 1, greatest};
   for (int i = 0; i < n; i++) {
     unsigned bits = (unsigned)random_bits(random);
-    keys[i] = shape->variant == RANDOM    ? bits & greatest
-              : shape->variant == FEW     ? few[bits % 7]
-              : shape->variant == EQUAL   ? greatest
-              : shape->variant == FALLING ? greatest - greatest / n * i
-                                          : extremes[bits % 6];
+    keys[i] = shape->variant == RANDOM          ? bits & greatest
+              : shape->variant == FEW           ? few[bits % 7]
+              : shape->variant == EQUAL         ? greatest
+              : shape->variant == FALLING       ? greatest - greatest / n * i
+              : shape->variant == RISING        ? greatest / n * i
+              : shape->variant == LAST_IS_LOWER ? greatest >> (i == n - 1)
+                                                : extremes[bits % 6];
   }
 }
 
@@ -119,7 +125,12 @@ static void explain_fall(Trial *trial, int slot) {
   while (low > 0 && !ascends(keys, n, (1U << low) - 1, 0)) low--;
   while (high > 0 && !ascends(keys, n, ~0U << (bits - high), 0)) high--;
   explain_spare(trial);
-  if (bits == 32 && ascends(keys, n, ~0U, 1U << 31))
+  if (trial_case(trial)->variant == LAST_IS_LOWER && trial_is_first_failure(trial))
+    trial_cause(trial,
+                "Mixed keys were sorted rightly. If you skip work for keys that are in order, "
+                "or for a digit that all share, that test must see every key, and compare "
+                "across the edges of tiles.");
+  else if (bits == 32 && ascends(keys, n, ~0U, 1U << 31))
     trial_cause(trial, "The keys were sorted as signed ints. They are unsigned, so those with the "
                        "top bit set come last.");
   else if (stays_in_tile(trial, slot))

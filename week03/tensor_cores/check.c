@@ -23,7 +23,11 @@ static const Case cases[] = {
     {.size = {32, 16, 80}},
     {.size = {144, 48, 272}},
     {.size = {304, 112, 176}},
-    {.size = {1040, 16, 16}},
+    // Many tiles one way and several the other, for answers that renumber their blocks.
+    {.size = {1040, 16, 144}},
+    {.size = {144, 16, 1040}},
+    // Long enough to be shared among blocks, and never evenly.
+    {.size = {16, 2064, 16}},
     {.size = {16, 4096, 16}},
     {.size = {16, 16, 4096}},
     {.size = {16, 32, 48}},

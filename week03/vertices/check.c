@@ -39,10 +39,13 @@ static const Case cases[] = {
     {{3, MAX_EVENT_TRACKS}, CASE_LARGE, PILE_UP},
     {{3, 1024}, CASE_LARGE, LONG_CHAIN, "one vertex from end to end"},
     {{30000, 10}, CASE_LARGE, PILE_UP},
+    {{1024, MAX_EVENT_TRACKS}, CASE_LARGE, LOPSIDED, "all tracks in 32 neighbouring events"},
     {{8192, 1000, true}, CASE_TIMED, PILE_UP},
     {{30000, 2236}, CASE_SAMPLED, LONG_CHAIN},
     {{1, MAX_EVENT_TRACKS}, CASE_LONG, PILE_UP},
     {{16500, 40}, CASE_LONG, SOME_EMPTY, "more tracks and slots than 16 bits can count"},
+    // A chunk's share of the events says nothing of its share of the tracks.
+    {{256, 1500}, CASE_LONG, LOPSIDED, "all tracks in 8 neighbouring events"},
     {{1, 1024}, CASE_LONG, LONG_CHAIN, "one vertex from end to end"},
 };
 
