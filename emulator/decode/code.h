@@ -163,7 +163,8 @@ typedef enum {
   SERVICE_ASSERT,
   SERVICE_MALLOC,
   SERVICE_FREE,
-  SERVICE_LAUNCH
+  SERVICE_LAUNCH,
+  SERVICE_OVERRUN /**< see grader/toolchain/emulator/overruns.awk */
 } ServiceVariant;
 
 /** See grader/toolchain/emulator/debug_marks.awk. */

@@ -10,11 +10,9 @@ static const PtxType U32 = {'u', 4}, PREDICATE = {'p', 1};
 /** The functions of the C library that are not maths, with the layouts of result and arguments. */
 static const struct {
   const char *name, *layouts;
-} SERVICES[] = {[SERVICE_PRINTF] = {"vprintf", "488"},
-                [SERVICE_ASSERT] = {"assert", "48848"},
-                [SERVICE_MALLOC] = {"malloc", "88"},
-                [SERVICE_FREE] = {"free", "48"},
-                [SERVICE_LAUNCH] = {"launch", "48884"}};
+} SERVICES[] = {[SERVICE_PRINTF] = {"vprintf", "488"},  [SERVICE_ASSERT] = {"assert", "48848"},
+                [SERVICE_MALLOC] = {"malloc", "88"},    [SERVICE_FREE] = {"free", "48"},
+                [SERVICE_LAUNCH] = {"launch", "48884"}, [SERVICE_OVERRUN] = {"overrun", "44"}};
 
 static Slot source(Decoder *decoder, uint32_t index, PtxType type) {
   return decoder_source(decoder, decoder_operand(decoder, index), type);

@@ -20,8 +20,18 @@ static Target either(Target a, Target b) {
   return !a || a == b ? b : b ? SEVERAL : a;
 }
 
-/** clang writes `mov %SPL, block`, then `add r, %SPL, offset` for each array. Its generic
- * addresses, from %SP, need not be those of an array's start. */
+static bool is_made_local(const PtxFunction *source, const PtxOperand *address) {
+  for (const PtxStatement *at = source->statements;
+       at < source->statements + source->statement_count; at++)
+    if (at->operand_count == 2 && strncmp(at->opcode, "cvta.to.local.", 14) == 0 &&
+        at->operands[1].kind == PTX_SYMBOL && at->operands[1].symbol == address->symbol &&
+        at->operands[1].element == address->element)
+      return true;
+  return false;
+}
+
+/** clang writes `mov %SPL, block`, then `add r, %SPL, offset` for each array. A generic address,
+ * from %SP, is known to be an array's start only if it is then made a local one. */
 static void find_arrays(Arena *scratch, const Decoder *decoder, const uint32_t *starts,
                         Arrays *arrays) {
   const PtxFunction *source = decoder->function->symbol->function;
@@ -33,9 +43,11 @@ static void find_arrays(Arena *scratch, const Decoder *decoder, const uint32_t *
     if (is_named(&operands[0], "%SPL") && operands[1].kind == PTX_SYMBOL &&
         operands[1].symbol->kind == PTX_LOCAL)
       arrays->block = operands[1].symbol;
-    if (is_named(&operands[1], "%SP")) *target = SEVERAL;
-    if (!arrays->block || !is_named(&operands[1], "%SPL")) continue;
-    bool is_start = statement->operand_count == 3 && strncmp(statement->opcode, "add.", 4) == 0 &&
+    if (is_named(&operands[0], "%SP")) continue;
+    bool is_generic = is_named(&operands[1], "%SP");
+    if (!arrays->block || !(is_generic || is_named(&operands[1], "%SPL"))) continue;
+    bool is_start = (!is_generic || is_made_local(source, &operands[0])) &&
+                    statement->operand_count == 3 && strncmp(statement->opcode, "add.", 4) == 0 &&
                     operands[2].kind == PTX_NUMBER && operands[2].bits < ptx_bytes(arrays->block);
     *target = either(*target, is_start ? (Target)operands[2].bits + 1 : SEVERAL);
     if (is_start)

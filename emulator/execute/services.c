@@ -47,12 +47,20 @@ static uint64_t fail_assertion(const Service *call) {
   return 0;
 }
 
+/** If the optimiser has kept the access, that has been reported already, and with its object. */
+static uint64_t report_overrun(const Service *call) {
+  if (findings_on_line(call->warp->launch, KIND_OUT_OF_BOUNDS, call->instruction)) return 0;
+  findings_add(call->warp, call->lane, call->instruction, KIND_OUT_OF_BOUNDS,
+               CAUSE_FIXED_INDEX_OUTSIDE, NULL)
+      ->access.action = service_argument(call, 0)->u32[call->lane] ? ACTION_WRITE : ACTION_READ;
+  return 0;
+}
+
 void service_execute(Warp *warp, Frame *frame, const Instruction *instruction, Lanes lanes) {
-  static uint64_t (*const SERVICES[])(const Service *) = {[SERVICE_PRINTF] = print_formatted,
-                                                          [SERVICE_ASSERT] = fail_assertion,
-                                                          [SERVICE_MALLOC] = device_heap_allocate,
-                                                          [SERVICE_FREE] = device_heap_release,
-                                                          [SERVICE_LAUNCH] = children_add};
+  static uint64_t (*const SERVICES[])(const Service *) = {
+      [SERVICE_PRINTF] = print_formatted,      [SERVICE_ASSERT] = fail_assertion,
+      [SERVICE_MALLOC] = device_heap_allocate, [SERVICE_FREE] = device_heap_release,
+      [SERVICE_LAUNCH] = children_add,         [SERVICE_OVERRUN] = report_overrun};
   undefined_use(warp, frame, instruction, instruction->sources[0], lanes);
   FOR_LANES(lanes)
   row_set(&frame->rows[instruction->results[0]], instruction->layout, lane,

@@ -76,10 +76,11 @@ typedef enum {
   CAUSE_HALF_OF_ARGUMENT, /**< detail: printf's conversion that gets the top of the value before */
   /** numbers: the two operands, the bytes of their type, and whether that is unsigned */
   CAUSE_SUM_OVERFLOWS,
-  CAUSE_PRODUCT_OVERFLOWS, /**< the same */
-  CAUSE_DIVISION_BY_ZERO,  /**< the same */
-  CAUSE_FLOAT_SUM_STALLS,  /**< number 0: the addends that changed nothing */
-  CAUSE_INDEX_FORMULA,     /**< detail: the formula */
+  CAUSE_PRODUCT_OVERFLOWS,   /**< the same */
+  CAUSE_DIVISION_BY_ZERO,    /**< the same */
+  CAUSE_FLOAT_SUM_STALLS,    /**< number 0: the addends that changed nothing */
+  CAUSE_INDEX_FORMULA,       /**< detail: the formula */
+  CAUSE_FIXED_INDEX_OUTSIDE, /**< the optimiser has dropped an access that misses its array */
   KERNEL_CAUSE_END
 } KernelCause;
 

@@ -37,6 +37,10 @@ static const Wording by_cause[KERNEL_CAUSE_END] = {
         "{who}{at} {does} {cell}, {beyond}",
         "The index is unsigned, as threadIdx.x is, so below 0 it wraps round to four billion and a "
         "test for >= 0 never fails. Compute it as an int, and guard the first threads."},
+    [CAUSE_FIXED_INDEX_OUTSIDE] = {
+        "{who}{at} {does} an element outside a local array",
+        "The compiler can work out that index, so hold the loop's limit against the array's size: N "
+        "elements end at index N - 1. A GPU may show nothing, or lose other statements with this one."},
     [CAUSE_NULL_ADDRESS] = {
         "{who} {does} memory through a null pointer{at}",
         "Was the pointer ever set? Check what cudaMalloc returned, and that it was given the "

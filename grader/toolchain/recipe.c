@@ -5,6 +5,7 @@
 #include "grader/support/process.h"
 #include "grader/support/sandbox.h"
 
+#include <assert.h>
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -251,6 +252,7 @@ Status recipe_finish(PendingRecipe pending, Product *product) {
 }
 
 Arguments *recipe_command(Recipe *recipe, const char *program) {
+  assert(recipe->command_count < LENGTH(recipe->commands));
   Arguments *command = &recipe->commands[recipe->command_count++];
   ADD_ARGUMENTS(command, program);
   return command;

@@ -15,7 +15,7 @@
 
 /** How to make something. Start from all zeros. */
 typedef struct {
-  Arguments commands[12];
+  Arguments commands[24];
   size_t command_count;
   Arguments links;  /**< name, target, name, target… */
   Arguments inputs; /**< files whose contents count */

@@ -164,8 +164,26 @@ static void run_on_ir(Recipe *recipe, const char *script, const char *input, con
   while (passes-- > 0) ADD_ARGUMENTS(command, input);
 }
 
+static void add_optimiser(Arguments *command) {
+  ADD_ARGUMENTS(command, "--target=nvptx64-nvidia-cuda", "-march=sm_75", "--cuda-path=/nonexistent",
+                "-Qunused-arguments", EMULATOR_OPTIMISER_FLAGS, "-S");
+}
+
+// The questions of overruns.awk change what the optimiser makes of sound code, and so its counters.
+// Their IR is therefore used only if an overrun is left in it.
+static void add_overrun_trial(Recipe *recipe) {
+  run_on_ir(recipe, "overruns.awk", "instrumented.ll", "questions.ll", 2);
+  Arguments *command = recipe_command(recipe, "sh");
+  ADD_ARGUMENTS(
+      command, "-c",
+      "[ -s questions.ll ] || exit 0; \"$@\" -emit-llvm questions.ll -o answers.ll || exit;"
+      "! grep -q 'call .*@__emulator_overrun' answers.ll || mv answers.ll instrumented.ll",
+      "sh", tool_clang(), EMULATOR_UNROLLING_FLAGS);
+  add_optimiser(command);
+}
+
 // The optimiser would hide a read of a variable that has no value, so those are marked first.
-static void add_ptx_from_ir(Recipe *recipe, bool for_debugger) {
+static void add_ptx_from_ir(Recipe *recipe, bool is_users, bool for_debugger) {
   run_on_ir(recipe, "host_only_calls.awk", "written.ll", "", 1);
   if (for_debugger) run_on_ir(recipe, "debug_marks.awk", "written.ll", "debug.ll", 2);
   run_on_ir(recipe, "watched_sums.awk", for_debugger ? "debug.ll" : "written.ll", "watched.ll", 1);
@@ -174,12 +192,13 @@ static void add_ptx_from_ir(Recipe *recipe, bool for_debugger) {
   // lanes that print together on a GPU print apart.
   ADD_ARGUMENTS(recipe_command(recipe, "sed"), "-i", "s/^declare .* @vprintf(.*)$/& convergent/",
                 "instrumented.ll");
-  ADD_ARGUMENTS(recipe_command(recipe, tool_clang()), "--target=nvptx64-nvidia-cuda",
-                "-march=sm_75", "--cuda-path=/nonexistent", "-Qunused-arguments",
-                "-fno-dwarf-directory-asm", EMULATOR_OPTIMISER_FLAGS, "-mllvm",
-                "-nvptx-fma-level=2", "-S", "instrumented.ll", "-o", "unit.ptx");
+  if (is_users) add_overrun_trial(recipe);
+  Arguments *command = recipe_command(recipe, tool_clang());
+  add_optimiser(command);
+  ADD_ARGUMENTS(command, "-fno-dwarf-directory-asm", "-mllvm", "-nvptx-fma-level=2",
+                "instrumented.ll", "-o", "unit.ptx");
   ADD_ARGUMENTS(recipe_command(recipe, "rm"), "-f", "written.ll", "debug.ll", "watched.ll",
-                "instrumented.ll");
+                "instrumented.ll", "questions.ll", "answers.ll");
 }
 
 static bool only_preprocesses(const Unit *unit) {
@@ -228,7 +247,7 @@ static bool compile(Recipe *recipe, const Unit *unit, Problem *problem) {
   // The driver gives optimised device code only line tables, so the compiler is told directly.
   if (for_debugger)
     ADD_ARGUMENTS(device, "-Xclang", "-debug-info-kind=standalone", "-Xclang", "-debug-info-macro");
-  add_ptx_from_ir(recipe, for_debugger);
+  add_ptx_from_ir(recipe, unit->is_users, for_debugger);
   // The runtime reads the embedded PTX as a string, so it gets a zero byte.
   ADD_ARGUMENTS(recipe_command(recipe, "truncate"), "-s", "+1", "unit.ptx");
   Arguments *host = begin_host_pass(recipe, unit->is_users, &unit->nvcc);
@@ -251,8 +270,8 @@ void emulator_plan_unrolled(Recipe *recipe, const Unit *unit) {
   bool precompiled = unit->precompiled && add_prelude(recipe, &unit->nvcc);
   Arguments *command = begin_device_pass(recipe, &unit->nvcc);
   add_headers(command, unit, precompiled ? "prelude/device.pch" : NULL);
-  ADD_ARGUMENTS(command, EMULATOR_UNROLLING_FLAGS, "-w", "-MMD", "-MF", RECIPE_HEADER_LIST, "-S",
-                unit->name, "-o", UNROLLED_PTX);
+  ADD_ARGUMENTS(command, EMULATOR_UNROLLING_FLAGS, "-g0", "-w", "-MMD", "-MF", RECIPE_HEADER_LIST,
+                "-S", unit->name, "-o", UNROLLED_PTX);
 }
 
 bool emulator_read_ptx(const char *object, Text *ptx, Problem *problem) {

@@ -30,9 +30,9 @@
       "-simplifycfg-hoist-common=false", "-mllvm", "-simplifycfg-sink-common=false", "-mllvm",     \
       "-enable-tail-merge=false", "-mllvm", "-use-unknown-locations=Enable"
 
-/** Further flags for the build that only serves to estimate registers. nvcc inlines nearly
+/** Further flags for the builds that estimate registers and look for overruns. nvcc inlines nearly
  * every call, and unrolls a loop over a thread's own array at least as far as this does. */
 #define EMULATOR_UNROLLING_FLAGS                                                                   \
-  "-g0", "-mllvm", "-unroll-threshold=2000", "-mllvm", "-inline-threshold=5000"
+  "-mllvm", "-unroll-threshold=2000", "-mllvm", "-inline-threshold=5000"
 
 #endif
