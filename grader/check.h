@@ -275,10 +275,12 @@ void trial_set_figure(Trial *trial, const char *name, double value);
  */
 bool trial_is_first_failure(const Trial *trial);
 
+/** What the cause of trial_guess() opens with. */
+#define GUESS_OPENING "The output does not show the cause. One thing to check: "
+
 /** trial_cause(), for a cause that is common but that the output does not show. The report says so.
  */
-#define trial_guess(trial, ...)                                                                    \
-  trial_cause(trial, "The output does not show the cause. One thing to check: " __VA_ARGS__)
+#define trial_guess(trial, ...) trial_cause(trial, GUESS_OPENING __VA_ARGS__)
 
 /** @}
  * @name Judging technique

@@ -1,5 +1,6 @@
 #include "emulator/checks/hangs.h"
 
+#include "emulator/checks/recurrence.h"
 #include "emulator/execute/findings.h"
 
 /** The effort after which a kernel in which no thread has ended, and none has reached new memory,
@@ -9,6 +10,7 @@ static const uint64_t MAX_EFFORT = 400000000;
 enum {
   MAX_SAMPLED_POLLS = 2000,   /**< in a row and unanswered, after which a sampled block is stuck */
   MAX_PARTIAL_POLLS = 200000, /**< the same in a partial run, whose blocks may run together */
+  GRACE_DIVISOR = 64, /**< so much of its budget is added, to see whether a loop can end at all */
   EXIT_HANG = 1
 };
 
@@ -29,10 +31,15 @@ void hangs_check(Warp *warp, const Instruction *instruction, Lanes lanes) {
     findings_abort(launch, DEVICE_OK);
   // A budget beyond that effort is a wish for more patience.
   bool is_stuck = launch->effort > MAX_EFFORT && launch->effort > launch->budget;
-  if (is_stuck || (launch->budget && launch->steps > launch->budget)) {
-    findings_add(warp, first_lane(lanes), instruction, KIND_HANG,
-                 warp->has_polled ? CAUSE_ENDLESS_WAIT : CAUSE_ENDLESS_LOOP, NULL)
-        ->numbers[0] = (int64_t)launch->steps;
+  bool is_over_budget = launch->budget && launch->steps > launch->budget;
+  bool recurs = is_over_budget && recurrence_is_proven(warp, instruction, lanes);
+  if (is_stuck || recurs ||
+      (is_over_budget && launch->steps - launch->budget > launch->budget / GRACE_DIVISOR)) {
+    KernelCause cause = recurs             ? CAUSE_LOOP_RECURS
+                        : warp->has_polled ? CAUSE_ENDLESS_WAIT
+                                           : CAUSE_ENDLESS_LOOP;
+    findings_add(warp, first_lane(lanes), instruction, KIND_HANG, cause, NULL)->numbers[0] =
+        (int64_t)launch->steps;
     findings_stop(launch, EXIT_HANG);
   }
 }

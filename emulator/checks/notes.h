@@ -84,6 +84,7 @@ typedef struct LaunchNotes {
   Lanes signalling;           /**< the lanes of the present store that unlock or may raise a flag */
   struct LastStep *last_step; /**< see step_order.c */
   LostAddends lost;
+  struct Recurrence *recurrence; /**< see recurrence.c */
 } LaunchNotes;
 
 /** What earlier launches have shown about a module's code. */

@@ -48,9 +48,10 @@ static KernelCause diagnose(const Launch *launch, const Conflict *conflict) {
   if (conflict->is_same_warp) return CAUSE_RACE_LOCKSTEP;
   const Instruction *read = first->kind == DO_LOAD ? first : second;
   const Instruction *write = read == first ? second : first;
-  // With a barrier between a write and a later read, it is the next round's write that conflicts.
-  bool reuses = read->kind == DO_LOAD && launch->notes->has_barrier &&
-                (read < write || flow_has_barrier_between(write, read));
+  // With a barrier between the two, it is the next round's upper access that conflicts.
+  bool is_read_upper = read < write;
+  bool wraps = flow_has_barrier_between(is_read_upper ? read : write, is_read_upper ? write : read);
+  bool reuses = read->kind == DO_LOAD && launch->notes->has_barrier && is_read_upper != wraps;
   return reuses ? CAUSE_RACE_REUSE : CAUSE_RACE_NO_BARRIER;
 }
 

@@ -44,7 +44,8 @@ static inline void sample_if_costliest(const Access *access, TraceSampleKind kin
 static inline void count_shared(const Access *access, Pattern *pattern, uint64_t address,
                                 SharedCounts *counts, TraceSampleKind kind) {
   uint32_t phase = address % (1 << WORD_BITS);
-  if (!pattern->wavefronts[phase]) pattern_count_banks(pattern, phase, access->bytes);
+  if (!pattern->wavefronts[phase])
+    pattern_count_banks(pattern, phase, access->bytes, kind == SAMPLE_SHARED_LOAD);
   counts->requests++;
   counts->wavefronts += pattern->wavefronts[phase];
   counts->ideal_wavefronts += pattern->ideal_wavefronts[phase];

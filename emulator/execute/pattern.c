@@ -79,25 +79,45 @@ VECTORISED void pattern_analyse(Pattern *pattern, uint32_t bytes) {
   }
 }
 
-/** A bank serves one word a pass, to all the lanes that want it. */
-VECTORISED void pattern_count_banks(Pattern *pattern, uint32_t phase, uint32_t bytes) {
+/** Whether each two lanes whose numbers differ in @p bit have one address, if both take part. */
+static bool is_paired(const Pattern *pattern, Lanes bit) {
+  FOR_LANES(pattern->lanes) {
+    if (pattern->lanes >> (lane ^ bit) & 1 &&
+        pattern->distances[lane] != pattern->distances[lane ^ bit])
+      return false;
+  }
+  return true;
+}
+
+/** A bank serves one word a pass, to all of @p lanes that want it. */
+static uint8_t count_passes(const Pattern *pattern, Lanes lanes, uint32_t phase) {
+  int64_t wanted[BANKS][WARP_SIZE];
+  uint8_t counts[BANKS] = {0}, most = 0;
+  FOR_LANES(lanes) {
+    // Wide values are aligned, so the banks of their first words stand for all.
+    int64_t word = (pattern->distances[lane] + phase) >> WORD_BITS;
+    uint32_t bank = (uint64_t)word % BANKS, seen = 0;
+    while (seen < counts[bank] && wanted[bank][seen] != word) seen++;
+    if (seen == counts[bank]) wanted[bank][counts[bank]++] = word;
+    most = counts[bank] > most ? counts[bank] : most;
+  }
+  return most;
+}
+
+/** Values of 8 or 16 bytes are served half or a quarter of a warp at a time. A load serves twice as
+ * many lanes if they come in pairs with one address. */
+void pattern_count_banks(Pattern *pattern, uint32_t phase, uint32_t bytes, bool is_load) {
+  uint32_t together = bytes <= 4 ? WARP_SIZE : (BANKS << WORD_BITS) / bytes;
+  if (bytes > 4 && is_load && (is_paired(pattern, 1) || is_paired(pattern, 2))) together *= 2;
   // Words that lie within one round of the banks cannot conflict.
-  if (pattern->highest - pattern->lowest + (bytes < 4 ? 4 : bytes) <= BANKS << WORD_BITS) {
-    pattern->wavefronts[phase] = pattern->ideal_wavefronts[phase] = 1;
-    return;
+  bool is_near = pattern->highest - pattern->lowest + (bytes < 4 ? 4 : bytes) <= BANKS << WORD_BITS;
+  pattern->wavefronts[phase] = pattern->ideal_wavefronts[phase] = 0;
+  for (uint32_t first = 0; first < WARP_SIZE; first += together) {
+    Lanes lanes = pattern->lanes & ALL_LANES >> (WARP_SIZE - together) << first;
+    if (!lanes) continue;
+    pattern->wavefronts[phase] += is_near ? 1 : count_passes(pattern, lanes, phase);
+    pattern->ideal_wavefronts[phase]++;
   }
-  uint8_t words_in_bank[BANKS] = {0}, most = 0;
-  uint32_t words = 0;
-  Lanes unused;
-  FOR_LANES(bytes < 1 << WORD_BITS ? group(pattern, phase, WORD_BITS, &unused) : pattern->leaders) {
-    uint64_t word = ((uint64_t)pattern->distances[lane] + phase) >> WORD_BITS;
-    for (uint32_t byte = 0; byte < bytes; byte += 1 << WORD_BITS, words++)
-      words_in_bank[word++ % BANKS]++;
-  }
-  for (int bank = 0; bank < BANKS; bank++)
-    most = words_in_bank[bank] > most ? words_in_bank[bank] : most;
-  pattern->wavefronts[phase] = most;
-  pattern->ideal_wavefronts[phase] = (uint8_t)((words + BANKS - 1) / BANKS);
 }
 
 VECTORISED void pattern_count_sectors(Pattern *pattern, uint32_t phase) {

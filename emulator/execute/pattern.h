@@ -76,7 +76,7 @@ static inline bool pattern_foresees(const Pattern *pattern, const Access *access
 }
 
 /** Works out the wavefronts of accesses of @p bytes, the first of them @p phase into a word. */
-void pattern_count_banks(Pattern *pattern, uint32_t phase, uint32_t bytes);
+void pattern_count_banks(Pattern *pattern, uint32_t phase, uint32_t bytes, bool is_load);
 
 /** Works out the sectors, with the first lane @p phase bytes into one. */
 void pattern_count_sectors(Pattern *pattern, uint32_t phase);

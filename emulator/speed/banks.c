@@ -33,10 +33,8 @@ static int words_before(const Access *access, const Pattern *pattern, uint64_t a
 
 void banks_follow(const Access *access, const Pattern *pattern, uint64_t address,
                   AccessProfile *profile) {
-  // However few words there are, a pass hands each lane only 8 bytes.
   uint32_t phase = address % (1 << WORD_BITS);
-  double passes = fmax(pattern->wavefronts[phase], access->bytes / 8.0);
-  double fewest = fmax(pattern->ideal_wavefronts[phase], access->bytes / 8.0);
+  double passes = pattern->wavefronts[phase], fewest = pattern->ideal_wavefronts[phase];
   int before = words_before(access, pattern, address);
   // The first word is charged with all that the whole group may need.
   bool may_lead =

@@ -113,8 +113,8 @@ static unsigned in_pairs(unsigned sectors) {
 /** The L1 cache looks up four lines in a cycle, and has the banks of shared memory. */
 static double l1_cycles(const Access *access, const Pattern *pattern, int lines) {
   Pattern banked = *pattern;
-  pattern_count_banks(&banked, 0, access->bytes);
-  return fmax(fmax(banked.wavefronts[0], access->bytes / 8.0), lines / 4.0);
+  pattern_count_banks(&banked, 0, access->bytes, access->instruction->kind == DO_LOAD);
+  return fmax(banked.wavefronts[0], lines / 4.0);
 }
 
 static void touch_line(const Access *access, const Request *request, int i, Traffic *traffic) {

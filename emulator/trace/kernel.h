@@ -81,6 +81,7 @@ typedef enum {
   CAUSE_FLOAT_SUM_STALLS,    /**< number 0: the addends that changed nothing */
   CAUSE_INDEX_FORMULA,       /**< detail: the formula */
   CAUSE_FIXED_INDEX_OUTSIDE, /**< the optimiser has dropped an access that misses its array */
+  CAUSE_LOOP_RECURS,         /**< number 0: warp instructions */
   KERNEL_CAUSE_END
 } KernelCause;
 

@@ -19,14 +19,19 @@ const char *cost_kind_name(TraceCostKind kind) {
 
 /** Without a solution to set them against, calls would hide the kernels, so each have their own
  * measure. */
-static bool is_worth_naming(const Estimate *estimate, const CostTotals *totals, TraceCostKind kind,
-                            double seconds) {
+static bool is_worth_naming(const Estimate *estimate, const Breakdown *breakdown,
+                            TraceCostKind kind, double seconds) {
   if (estimate->solution_seconds > 0)
     return estimate_ratio(estimate) >= 1 + LEAST_SHARE &&
            seconds > (estimate->cause_count ? LEAST_SHARE * estimate->seconds : 0);
+  // A program has to set itself up once.
+  const CostSource *largest = &breakdown->largest[kind];
+  if (largest->operation && largest->count < 2 &&
+      (kind == COST_ALLOCATION || largest->operation->type == OPERATION_INSTANTIATE))
+    return false;
   double whole_ns = 0;
   for (int other = 0; other < (kind < COST_LAUNCHES ? COST_LAUNCHES : COST_KIND_COUNT); other++)
-    whole_ns += totals->ns[other];
+    whole_ns += breakdown->totals.ns[other];
   return 1e9 * seconds > 2 * LEAST_SHARE * whole_ns && seconds > LEAST_SECONDS;
 }
 
@@ -63,7 +68,7 @@ static void list_causes(const Breakdown *breakdown, const CardConstants *card,
     TraceCostKind worst = 0;
     for (TraceCostKind kind = 1; kind < COST_KIND_COUNT; kind++)
       worst = excess[kind] > excess[worst] ? kind : worst;
-    if (is_worth_naming(estimate, &breakdown->totals, worst, excess[worst])) {
+    if (is_worth_naming(estimate, breakdown, worst, excess[worst])) {
       SpeedCause *cause = &estimate->causes[estimate->cause_count++];
       *cause = cause_from(&breakdown->largest[worst], breakdown, card, solution,
                           lacks_overlap && worst == COST_LAUNCHES);

@@ -18,6 +18,7 @@ static Finding explain(const TraceFinding *record) {
   Finding finding = {.kind = (TraceKind)record->kind,
                      .line = (int)record->access.place.line,
                      .other_line = (int)record->other.place.line,
+                     .is_endless = record->cause == CAUSE_LOOP_RECURS,
                      .is_by_thread = record->access.actor == ACTOR_THREAD,
                      .subject = subject_of(record)};
   SET_TEXT(finding.file, "%s", record->access.place.file);

@@ -210,6 +210,11 @@ static const Wording by_cause[KERNEL_CAUSE_END] = {
         "See what should end that loop: a step that is 0, an unsigned counter tested for >= 0, or a "
         "flag that is read without an atomic. "
         "If the loop does end, the work is too large: see whether every thread does all of it."},
+    [CAUSE_LOOP_RECURS] = {
+        "{who} is still in the loop{at} of kernel {kernel}, and can never leave it",
+        "Its block has come back to a state that it was in before, with the same values everywhere. "
+        "See what should end that loop: a step that is 0, an unsigned counter tested for >= 0, or a "
+        "flag that is read without an atomic or is set in every round."},
     [CAUSE_WAITS_FOR_UNSTARTED] = {
         "{who} keeps waiting in the loop{at} for a block that has not started, and a GPU has no "
         "room for all {blocks} blocks at once",
@@ -340,10 +345,10 @@ static Wording wording_for(const TraceFinding *record) {
   if (record->cause == CAUSE_INDEX_OUTSIDE && record->offset < 0)
     wording.next_step = "Work out the index for that thread by hand. The first threads have no "
                         "neighbours before them, and need a guard.";
-  if (record->cause == CAUSE_INDEX_OUTSIDE && record->offset < -(1LL << 30))
+  if (record->cause == CAUSE_INDEX_OUTSIDE && record->offset < -(1LL << 18))
     wording.next_step =
-        "An index so far below 0 often comes from a product that has overflowed an int, which "
-        "ends at 2,147,483,647. Work it out for that thread, and use size_t if it is that large.";
+        "Work out the index for that thread by hand. One so far below 0 often comes from a product "
+        "that has overflowed an int, which ends at 2,147,483,647: use size_t if it is that large.";
   uint32_t space = record->object.space;
   if (space == SPACE_DYNAMIC_SHARED && record->cause == CAUSE_NEVER_WRITTEN) space = SPACE_SHARED;
   for (size_t i = 0; i < LENGTH(by_space); i++)

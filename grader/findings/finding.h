@@ -18,6 +18,7 @@ typedef struct {
   int line, other_line;          /**< 0 when there is none */
   char object[TRACE_NAME_BYTES]; /**< the variable or allocation, if any */
   bool is_by_thread;             /**< it is about what one thread of a kernel did */
+  bool is_endless;               /**< it is a hang that no more time would cure */
   uint64_t subject; /**< a hash of its kind, kernel and memory, which is alike in every build */
   char message[MESSAGE_BYTES];   /**< the cause: starts in lower case, has no final stop */
   char next_step[MESSAGE_BYTES]; /**< whole sentences: what to look at, not the answer */

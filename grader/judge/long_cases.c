@@ -8,7 +8,8 @@
 static void report(const Trial *trial, const Link *link, const FindingList *found,
                    Outcome *outcome) {
   const Finding *error = findings_first_error(found);
-  bool is_too_slow = link->process.ending == ENDED_BY_TIME || (error && error->kind == KIND_HANG);
+  bool is_too_slow = link->process.ending == ENDED_BY_TIME ||
+                     (error && error->kind == KIND_HANG && !error->is_endless);
   if (is_too_slow || findings_first_of(found, KIND_UNSUPPORTED)) return;
   if (link->error != RUNNER_OK || trial->wrongness != NOT_WRONG)
     trial_report_failure(trial, link, outcome);
@@ -19,8 +20,9 @@ static void report(const Trial *trial, const Link *link, const FindingList *foun
     return;
   if (error) findings_add(&outcome->findings, error);
   outcome->wrong_beyond_gpu = true;
-  // A project's long cases strain its algorithm too, so its check knows better.
-  if (!error && !trial->exercise->milestones[0].name)
+  // A project's long cases strain its algorithm too, so even its check's guess is better.
+  bool is_guess = !outcome->cause[0] || starts_with(outcome->cause, GUESS_OPENING);
+  if (!error && is_guess && !trial->exercise->milestones[0].name)
     SET_TEXT(outcome->cause,
              "The smaller cases are right. See whether each index, count and sum fits "
              "its type: a short holds 15 bits, and a float 24.");

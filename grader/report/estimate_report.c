@@ -25,7 +25,10 @@ Phrase card_with_article(const char *name) {
 
 Digits time_words(double seconds) {
   Digits words;
-  SET_TEXT(words.text, seconds < 0.9995 ? "%.3g ms" : "%.3g s",
+  SET_TEXT(words.text,
+           seconds < 1e-7     ? "%.6f ms"
+           : seconds < 0.9995 ? "%.3g ms"
+                              : "%.3g s",
            seconds < 0.9995 ? 1e3 * seconds : seconds);
   return words;
 }
@@ -35,7 +38,10 @@ void print_estimate(FILE *out, const Estimate *estimate, double pass_line) {
   if (estimate->seconds > 0) {
     char line[400];
     SET_TEXT(line, "Estimate for the %s: %s", estimate->card, time_words(estimate->seconds).text);
-    if (ratio > 0)
+    if (strcmp(about(fmax(ratio, 1e-9)).text, "1") == 0)
+      ADD_TEXT(line, ", which is about the solution's %s",
+               time_words(estimate->solution_seconds).text);
+    else if (ratio > 0)
       ADD_TEXT(line, ", which is %s times the solution's %s", about(ratio).text,
                time_words(estimate->solution_seconds).text);
     if (estimate->case_label[0]) ADD_TEXT(line, " (%s)", estimate->case_label);
@@ -52,8 +58,14 @@ void print_estimate(FILE *out, const Estimate *estimate, double pass_line) {
 
 static void print_cause(FILE *out, const Estimate *estimate, const SpeedCause *cause,
                         const char *source) {
-  print_paragraph(out, "%s: %s: about %.2g%% of the time", cost_kind_name(cause->kind),
-                  cause->message, fmin(100 * cause->seconds / estimate->seconds, 99));
+  // In a whole program, a kernel's cause is judged against the kernels alone.
+  bool is_of_kernels = !(estimate->solution_seconds > 0) && cause->kind < COST_LAUNCHES;
+  double whole = is_of_kernels ? 0 : estimate->seconds;
+  for (size_t i = 0; is_of_kernels && i < estimate->kernel_count; i++)
+    whole += estimate->kernels[i].seconds;
+  print_paragraph(out, "%s: %s: about %.2g%% of the %stime", cost_kind_name(cause->kind),
+                  cause->message, fmin(100 * cause->seconds / whole, 99),
+                  is_of_kernels ? "kernels' " : "");
   print_source_line(out, source, cause->file, cause->line);
   print_paragraph(out, "%s", cause->next_step);
 }
