@@ -32,7 +32,6 @@ export GPUCOURSE_WORKSPACE="$work" GPUCOURSE_NVCC=none GPUCOURSE_WHY=off GPUCOUR
 # write_mutant LINE TEXT: the solution with that line replaced.
 write_mutant() {
   echo '#include "../../bench/mutation/slips.h"'
-  echo '#line 1'
   TEXT=$2 awk -v line="$1" '{ print NR == line ? ENVIRON["TEXT"] : $0 }' "$solution"
 }
 

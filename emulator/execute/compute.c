@@ -27,6 +27,7 @@ static inline uint64_t uniform_special(const Warp *warp, const Frame *frame,
 static uint64_t read_clock(Launch *launch) {
   static uint64_t ticks;
   observer_reach_out(launch);
+  launch->has_side_effects = true;
   return ticks += 1000;
 }
 

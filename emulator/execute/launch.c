@@ -69,6 +69,11 @@ static void run_until_fault(Launch *launch) {
   if (!setjmp(launch->abort)) grid_run(launch);
 }
 
+static bool is_pure(const Launch *launch) {
+  return launch->status == DEVICE_OK && !launch->findings && !launch->has_side_effects &&
+         !launch->budget && !getenv(TRACE_SCHEDULE_VARIABLE) && !getenv(TRACE_PARTIAL_VARIABLE);
+}
+
 DeviceStatus device_run(const DeviceLaunch *request, TraceLaunch *totals) {
   int programs_errno = errno;
   const char *budget = getenv(TRACE_BUDGET_VARIABLE);
@@ -88,6 +93,7 @@ DeviceStatus device_run(const DeviceLaunch *request, TraceLaunch *totals) {
   launch.observer->launch_begins(&launch);
   request->profiler->launch_begins(&launch);
   run_until_fault(&launch);
+  if (request->is_pure) *request->is_pure = is_pure(&launch);
   launch.observer->launch_stops(&launch);
   request->profiler->launch_ends(&launch);
   totals->blocks_left_out = partial_end_launch(launch.block_count - launch.blocks_ended);

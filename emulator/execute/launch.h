@@ -51,6 +51,9 @@ typedef struct {
   bool (*run_rest)(struct Launch *launch, uint64_t first_block);
   ChildLaunch *
       *children; /**< gets its threads' launches, the latest first, for the caller to free */
+  /** If not NULL, gets whether the same launch on the same memory and textures would do just the
+   * same, and nothing beyond what `touched` is told. */
+  bool *is_pure;
 } DeviceLaunch;
 
 /** How a kernel ended. All but the first are sticky errors on a GPU. */

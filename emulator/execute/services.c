@@ -61,6 +61,7 @@ void service_execute(Warp *warp, Frame *frame, const Instruction *instruction, L
       [SERVICE_PRINTF] = print_formatted,      [SERVICE_ASSERT] = fail_assertion,
       [SERVICE_MALLOC] = device_heap_allocate, [SERVICE_FREE] = device_heap_release,
       [SERVICE_LAUNCH] = children_add,         [SERVICE_OVERRUN] = report_overrun};
+  warp->launch->has_side_effects = true;
   undefined_use(warp, frame, instruction, instruction->sources[0], lanes);
   FOR_LANES(lanes)
   row_set(&frame->rows[instruction->results[0]], instruction->layout, lane,

@@ -203,6 +203,7 @@ typedef struct Launch {
   uint64_t next_look;    /**< the steps at which its progress is next looked at */
   uint64_t idle_polls;   /**< since memory last changed */
   bool is_followed;      /**< the profiler wants all its events */
+  bool has_side_effects; /**< it has read the clock, or used a service such as printf */
   PathSteps path_steps;
   struct PendingFinding *findings;
   TraceLaunch *totals;

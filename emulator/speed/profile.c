@@ -44,6 +44,15 @@ static KernelProfile *profile_of(const DeviceKernel *kernel) {
   return kernels = added;
 }
 
+KernelProfile *profile_copy(const DeviceKernel *kernel) {
+  return memcpy(emulator_allocate(sizeof(KernelProfile)), profile_of(kernel),
+                sizeof(KernelProfile));
+}
+
+void profile_restore(const KernelProfile *copy) {
+  *profile_of(copy->kernel) = *copy;
+}
+
 uint32_t profile_resident_blocks(uint32_t threads, uint32_t registers, uint64_t shared_bytes) {
   const CardConstants *card = card_constants();
   double warps = ceil((double)threads / WARP_SIZE);

@@ -16,6 +16,12 @@ extern const Profiler PROFILER;
  * like its kernel's last. If a card was chosen, it also writes the launch's TraceCost records. */
 KernelTime profile_time(const DeviceLaunch *launch);
 
+/** A copy of what is known of a kernel's last launch, for the caller to free. */
+struct KernelProfile *profile_copy(const DeviceKernel *kernel);
+
+/** Makes such a copy count as its kernel's last launch. */
+void profile_restore(const struct KernelProfile *copy);
+
 /** How many blocks of a kernel one SM of the card can hold. */
 uint32_t profile_resident_blocks(uint32_t threads, uint32_t registers, uint64_t shared_bytes);
 

@@ -146,6 +146,7 @@ typedef struct {
   uint64_t hottest_atomic;  /**< the most global atomics that fell on one address */
   uint64_t has_signals; /**< 1 if it made an atomic or volatile access, whose order may matter */
   uint64_t blocks_left_out; /**< see TRACE_PARTIAL_VARIABLE */
+  uint64_t is_replayed;     /**< 1 if it was not run, because it was the same as an earlier one */
   TraceCounts counts;
 } TraceLaunch;
 

@@ -17,12 +17,18 @@ static size_t written_count;
 static bool found_error, work_was_left_undone, ended;
 static Doubt doubted;
 static void (*finding_listener)(const TraceFinding *), (*on_forbidden_record)(void);
+static void (*record_tap)(TraceRecordType, const void *);
 
 TRACE_WRITER(writer);
 
 void emulator_record(TraceRecordType type, const void *record, size_t bytes) {
   if (on_forbidden_record) on_forbidden_record();
+  if (record_tap) record_tap(type, record);
   if (!ended) trace_write(&writer, type, record, bytes);
+}
+
+void emulator_tap_records(void (*tap)(TraceRecordType type, const void *record)) {
+  record_tap = tap;
 }
 
 void emulator_forbid_records(void (*end)(void)) {

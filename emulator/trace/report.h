@@ -18,6 +18,9 @@ void emulator_record(TraceRecordType type, const void *record, size_t bytes);
 /** For a forked process: has @p end called, to end it, before it would write a record or stop. */
 void emulator_forbid_records(void (*end)(void));
 
+/** Has @p tap called with each record from now on; NULL ends that. */
+void emulator_tap_records(void (*tap)(TraceRecordType type, const void *record));
+
 /** Writes a finding, unless one of its kind at the same places has been written. */
 void emulator_report(const TraceFinding *finding);
 

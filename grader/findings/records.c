@@ -122,11 +122,12 @@ static bool take_launch(Records *records, Record *record) {
   }
   if (index == records->kernel_count) {
     records->kernels = room_for_one_more(records->kernels, index, sizeof(KernelTotals));
-    records->kernels[records->kernel_count++] = (KernelTotals){1, record->launch};
+    records->kernels[records->kernel_count++] = (KernelTotals){1, 0, record->launch};
   } else {
     records->kernels[index].launches++;
     launch_add(&records->kernels[index].total, &record->launch);
   }
+  records->kernels[index].replayed_launches += record->launch.is_replayed != 0;
   records->current_kernel = index + 1;
   return true;
 }

@@ -25,7 +25,7 @@ enum { MAX_RECORDED_COVERAGE = 8 };
 
 /** All launches of one kernel. */
 typedef struct {
-  uint64_t launches;
+  uint64_t launches, replayed_launches;
   /** Counts, threads and accesses are sums; the other fields are the largest of any launch. */
   TraceLaunch total;
 } KernelTotals;

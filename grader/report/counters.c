@@ -198,6 +198,7 @@ static void write_kernels(Json *json, const Records *records, const char *source
     json_open(json, NULL, '{');
     json_string(json, "name", records->kernels[kernel].total.kernel);
     json_integer(json, "launches", records->kernels[kernel].launches);
+    json_integer(json, "replayed_launches", records->kernels[kernel].replayed_launches);
     write_counts(json, &records->kernels[kernel].total.counts);
     json_open(json, "lines", '[');
     for (const LineTotals *line = lines; line < lines + records->line_count; line++) {

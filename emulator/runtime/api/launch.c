@@ -2,6 +2,7 @@
 
 #include "emulator/checks/checks.h"
 #include "emulator/debug/debugger.h"
+#include "emulator/memo/memo.h"
 #include "emulator/memory/pages.h"
 #include "emulator/memory/partial.h"
 #include "emulator/parallel/parallel.h"
@@ -46,10 +47,10 @@ static const cudaError_t STATUS_ERRORS[] = {
 static _Thread_local Configuration configurations[MAX_NESTING];
 static _Thread_local unsigned nesting;
 static _Thread_local const Site *configured_at; // of the launch that comes next, if it had <<<>>>
+static const Site *running_site;
 
 static void note_touch(void *context, Allocation *allocation, uint64_t offset, uint64_t bytes,
                        TraceAction action, const char *file, uint32_t line) {
-
   Operation *operation = context;
   Region *region = region_of(allocation);
   operation_touch(operation, region, offset, bytes, action, file, line);
@@ -122,6 +123,13 @@ static ChildLaunch *in_running_order(ChildLaunch *latest) {
   return lists[0];
 }
 
+static DeviceStatus run_alone(const DeviceLaunch *launch, TraceLaunch *totals) {
+  textures_begin_launch(launch, running_site);
+  const DeviceStatus status = sample_skips(launch->kernel) ? DEVICE_OK : device_run(launch, totals);
+  textures_end_launch();
+  return status;
+}
+
 /** Runs a kernel, and then those that it has launched. */
 static DeviceStatus run_family(const KernelCommand *kernel, const TracePlace *place,
                                const Site *site, Operation *operation, int depth) {
@@ -146,9 +154,10 @@ static DeviceStatus run_family(const KernelCommand *kernel, const TracePlace *pl
       .children = &children,
   };
   TraceLaunch totals = {0};
-  textures_begin_launch(&launch, site);
-  DeviceStatus status = sample_skips(launch.kernel) ? DEVICE_OK : device_run(&launch, &totals);
-  textures_end_launch();
+  running_site = site;
+  DeviceStatus status = launch.observer == &CHECKS && emulator_is_live()
+                            ? memo_run(&launch, &totals, run_alone)
+                            : run_alone(&launch, &totals);
   if (depth == 0 && !children) launch_advise_afterwards(kernel, site, &totals.counts);
   const KernelTime time = profile_time(&launch);
   operation->kernel_ns += time.ns;

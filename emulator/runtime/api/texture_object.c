@@ -1,5 +1,6 @@
 #include "emulator/runtime/api/texture_object.h"
 
+#include "emulator/memo/memo.h"
 #include "emulator/memory/garbage.h"
 #include "emulator/memory/texture.h"
 #include "emulator/memory/texture_sampler.h"
@@ -214,6 +215,7 @@ static cudaError_t destroy(cudaTextureObject_t handle) {
   if (!handle) return cudaSuccess;
   Texture *texture = handle_find(HANDLE_TEXTURE, (void *)(uintptr_t)handle);
   if (!texture) return cudaErrorInvalidValue;
+  memo_forget();
   free(texture);
   handle_destroy((void *)(uintptr_t)handle);
   return cudaSuccess;
