@@ -6,7 +6,7 @@
 #include <string.h>
 
 /** So many sums run side by side, since each must wait for its own last product. */
-enum { STRANDS = 8 };
+enum { STRANDS = 4 };
 
 Allocation *span_allocation(const Span *span) {
   Allocation *allocation = allocation_near(span->address);
@@ -24,22 +24,23 @@ bool span_widen(Span *span, uint64_t offset, uint64_t bytes) {
   return true;
 }
 
-/** Each step is one-to-one, and spreads every bit of the word both up and down. */
-static inline uint64_t mix(uint64_t hash, uint64_t word) {
-  hash = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15);
-  hash = (hash ^ hash >> 32) * UINT64_C(0xd6e8feb86659fd93);
-  return hash ^ hash >> 29;
+/** Both halves of a wide product, as in wyhash. The constants keep common values from being 0. */
+static inline uint64_t mix(uint64_t hash, uint64_t first, uint64_t second) {
+  __extension__ const unsigned __int128 product =
+      (unsigned __int128)(first ^ UINT64_C(0x9e3779b97f4a7c15)) *
+      (second ^ hash ^ UINT64_C(0xd6e8feb86659fd93));
+  return (uint64_t)product ^ (uint64_t)(product >> 64);
 }
 
 static uint64_t digest(uint64_t hash, const uint8_t *bytes, uint64_t count) {
-  uint64_t strands[STRANDS] = {0}, word;
-  for (; count >= sizeof strands; count -= sizeof strands)
-    _Pragma("GCC unroll 8") for (int i = 0; i < STRANDS; i++, bytes += sizeof word) {
-      memcpy(&word, bytes, sizeof word);
-      strands[i] = mix(strands[i], word);
+  uint64_t strands[STRANDS] = {0}, words[2];
+  for (; count >= STRANDS * sizeof words; count -= STRANDS * sizeof words)
+    _Pragma("GCC unroll 4") for (int i = 0; i < STRANDS; i++, bytes += sizeof words) {
+      memcpy(words, bytes, sizeof words);
+      strands[i] = mix(strands[i], words[0], words[1]);
     }
-  for (int i = 0; i < STRANDS; i++) hash = mix(hash, strands[i]);
-  while (count--) hash = mix(hash, *bytes++);
+  for (int i = 0; i < STRANDS; i++) hash = mix(hash, strands[i], 0);
+  while (count--) hash = mix(hash, *bytes++, 0);
   return hash;
 }
 

@@ -2,7 +2,7 @@
 
 #include "emulator/memory/pages.h"
 
-enum { WORD_BYTES = sizeof(uint32_t) };
+enum { WORD_BYTES = sizeof(uint32_t), SETTLED_BYTES = 256 };
 
 static bool is_marked(const Allocation *allocation, uint64_t offset) {
   return allocation->undefined[offset / 8] >> (offset % 8) & 1;
@@ -57,6 +57,18 @@ void garbage_copy(Allocation *to, uint64_t to_offset, const Allocation *from, ui
   for (; done < bytes; done++) mark_one(to, to_offset + done, is_marked(from, from_offset + done));
 }
 
+/** The quick test for SETTLED_BYTES: none of them is marked, or all still hold garbage. */
+static bool is_settled(const Allocation *allocation, uint64_t offset) {
+  uint32_t marks = 0, differences = 0, word;
+  for (size_t i = 0; i < SETTLED_BYTES / 8; i++) marks |= allocation->undefined[offset / 8 + i];
+  if (!marks) return true;
+  for (size_t i = 0; i < SETTLED_BYTES; i += WORD_BYTES) {
+    memcpy(&word, allocation->bytes + offset + i, WORD_BYTES);
+    differences |= word ^ GARBAGE_WORD;
+  }
+  return !differences;
+}
+
 void allocation_settle(Allocation *allocation, uint64_t offset, uint64_t bytes) {
   const uint32_t space = allocation->object.space;
   if (!allocation->undefined || allocation->has_gaps ||
@@ -64,9 +76,10 @@ void allocation_settle(Allocation *allocation, uint64_t offset, uint64_t bytes) 
     return;
   Pages *pages = region_of(allocation)->pages;
   // Who asks about a few bytes will soon ask about their neighbours.
-  const uint64_t step = 256, last = (offset + bytes + step - 1) / step * step;
+  const uint64_t step = SETTLED_BYTES, last = (offset + bytes + step - 1) / step * step;
   const uint64_t end = last < allocation->object.bytes ? last : allocation->object.bytes;
   for (uint64_t at = offset / step * step; at < end; at += WORD_BYTES) {
+    while (at % step == 0 && at + step < end && is_settled(allocation, at)) at += step;
     uint8_t *bits = &allocation->undefined[at / 8];
     const unsigned word_bits = 0xfU << at % 8;
     if (!(*bits & word_bits) || garbage_at(allocation->bytes + at)) continue;

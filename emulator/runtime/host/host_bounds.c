@@ -8,6 +8,9 @@
 
 enum { GUARD_BYTES = 48, GUARD_MARK = 0xa7 };
 
+/** The heap rounds a size up by less than this. */
+enum { HEAP_GRAIN = 32 };
+
 /** The end of a guarded block. It lies in the block itself, because libraries allocate and free
  * unseen, and so no table could be kept true. */
 typedef struct {
@@ -43,17 +46,26 @@ static void report(TraceFinding finding, const char *function, const void *calle
   runtime_unlock(was_in_emulator);
 }
 
-void host_bounds_check(void *block, const char *function, const void *caller) {
-  if (!block || malloc_usable_size(block) < host_bounds_padded(0)) return;
+/** The bytes of a guarded block, which then is so no more; SIZE_MAX for any other block. */
+static size_t unseal(void *block, size_t noted) {
+  const size_t usable = malloc_usable_size(block);
+  if (usable < host_bounds_padded(0)) return SIZE_MAX;
   Trailer *trailer = trailer_of(block);
-  if (trailer->seal != seal_of(block, trailer->bytes)) return;
+  // A long overrun wipes the trailer too. A note is believed if the block is still of its size.
+  if (trailer->seal != seal_of(block, trailer->bytes))
+    return noted < usable && usable - host_bounds_padded(noted) < HEAP_GRAIN ? noted : SIZE_MAX;
   trailer->seal = 0;
-  const unsigned char *guard = (unsigned char *)block + trailer->bytes;
+  return trailer->bytes;
+}
+
+void host_bounds_check(void *block, size_t noted, const char *function, const void *caller) {
+  const size_t bytes = block ? unseal(block, noted) : SIZE_MAX;
+  if (bytes == SIZE_MAX) return;
+  const unsigned char *guard = (unsigned char *)block + bytes;
   size_t intact = 0;
   while (intact < GUARD_BYTES && guard[intact] == GUARD_MARK) intact++;
   if (intact < GUARD_BYTES)
-    report((TraceFinding){.cause = CAUSE_HOST_BLOCK_OVERRUN, .bytes = trailer->bytes}, function,
-           caller);
+    report((TraceFinding){.cause = CAUSE_HOST_BLOCK_OVERRUN, .bytes = bytes}, function, caller);
 }
 
 /** What -fsanitize=array-bounds says of a type. An integer's `info` is twice the logarithm of its

@@ -16,7 +16,7 @@ size_t host_bounds_padded(size_t bytes);
 void *host_bounds_guard(void *block, size_t bytes);
 
 /** Reports a changed mark behind a block that is about to be released. Any block of the heap may
- * be passed, guarded or not. */
-void host_bounds_check(void *block, const char *function, const void *caller);
+ * be passed, guarded or not. @param noted what host_heap_forget() gave */
+void host_bounds_check(void *block, size_t noted, const char *function, const void *caller);
 
 #endif

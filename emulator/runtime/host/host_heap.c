@@ -6,7 +6,7 @@
 #include <emulator/hooks.h>
 #include <stdatomic.h>
 
-/** The sizes of small blocks are left out: they are many, and libraries free them unseen. */
+/** The sizes of small blocks are not trusted: they are many, and libraries free them unseen. */
 enum { SLOT_BITS = 12, SMALLEST_BLOCK = 32 };
 enum { MOST_ARRAYS = 32 };
 
@@ -34,17 +34,22 @@ static void unlock_slot(Slot *slot) {
 
 void *host_heap_note(void *block, size_t bytes, const void *caller) {
   Slot *slot = lock_slot((uintptr_t)block);
-  if (bytes >= SMALLEST_BLOCK || slot->address == (uintptr_t)block || (caller && !slot->bytes)) {
+  if (bytes >= SMALLEST_BLOCK || slot->address == (uintptr_t)block ||
+      (caller && slot->bytes < SMALLEST_BLOCK)) {
     slot->address = (uintptr_t)block;
-    slot->bytes = bytes >= SMALLEST_BLOCK ? bytes : 0;
+    slot->bytes = bytes;
     slot->caller = caller;
   }
   unlock_slot(slot);
   return block;
 }
 
-void host_heap_forget(const void *block) {
-  host_heap_note((void *)block, 0, NULL);
+size_t host_heap_forget(const void *block) {
+  Slot *slot = lock_slot((uintptr_t)block);
+  const size_t bytes = slot->address == (uintptr_t)block && slot->caller ? slot->bytes : SIZE_MAX;
+  if (slot->address == (uintptr_t)block) slot->bytes = 0, slot->caller = NULL;
+  unlock_slot(slot);
+  return bytes;
 }
 
 void host_heap_report_leaks(void) {
@@ -83,7 +88,8 @@ uint64_t host_heap_block_bytes(uint64_t address) {
     if (address - arrays[i].start < arrays[i].bytes)
       return arrays[i].start + arrays[i].bytes - address;
   Slot *slot = lock_slot(address);
-  const uint64_t bytes = address && slot->address == address ? slot->bytes : 0;
+  const uint64_t bytes =
+      address && slot->address == address && slot->bytes >= SMALLEST_BLOCK ? slot->bytes : 0;
   unlock_slot(slot);
   return bytes;
 }

@@ -12,8 +12,9 @@
  * @param caller the code that asked for it; NULL where a library may free it unseen */
 void *host_heap_note(void *block, size_t bytes, const void *caller);
 
-/** Notes that a block is gone. */
-void host_heap_forget(const void *block);
+/** Notes that a block is gone.
+ * @return the bytes that host code asked of malloc for it; SIZE_MAX if that is not known */
+size_t host_heap_forget(const void *block);
 
 /** Reports each call that has left many blocks behind. */
 void host_heap_report_leaks(void);

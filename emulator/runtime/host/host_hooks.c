@@ -132,6 +132,7 @@ REAL(malloc);
 REAL(calloc);
 REAL(realloc);
 REAL(free);
+REAL(getdelim);
 
 // Other runs leave it out, since technique rules count only what CUDA is asked to do.
 __attribute__((cold)) static void time_copy(size_t bytes, const void *caller) {
@@ -204,12 +205,14 @@ static void *guarded(void *block, size_t bytes, const void *caller) {
 }
 
 /** Whether a block may go back to the heap: CUDA's memory may not. */
-static bool releasing(void *block, const char *function, const void *caller) {
+static bool releasing(void *block, bool may_be_guarded, const char *function, const void *caller) {
   if (in_emulator) return true;
-  host_heap_forget(block);
+  const size_t noted = host_heap_forget(block);
   downloads_forget(block);
   const bool watched = (uintptr_t)block >= watch_start && (uintptr_t)block < watch_end;
-  return !watched || host_may_free(block, function, caller);
+  if (watched && !host_may_free(block, function, caller)) return false;
+  if (may_be_guarded) host_bounds_check(block, noted, function, caller);
+  return true;
 }
 
 void *__wrap_malloc(size_t bytes) {
@@ -222,18 +225,27 @@ void *__wrap_calloc(size_t count, size_t bytes) {
 }
 
 void *__wrap_realloc(void *block, size_t bytes) {
-  if (!releasing(block, "realloc", CALLER)) return NULL;
-  if (!in_emulator) host_bounds_check(block, "realloc", CALLER);
+  if (!releasing(block, true, "realloc", CALLER)) return NULL;
   // A size of 0 frees the block.
   return bytes ? guarded(__real_realloc(block, padded(bytes)), bytes, CALLER)
                : __real_realloc(block, 0);
 }
 
 void __wrap_free(void *block) {
-  if (!releasing(block, "free", CALLER)) return;
-  if (!in_emulator) host_bounds_check(block, "free", CALLER);
-  __real_free(block);
+  if (releasing(block, true, "free", CALLER)) __real_free(block);
 }
+
+// These grow the caller's block unseen, which may leave it where it is.
+ssize_t __wrap_getdelim(char **line, size_t *bytes, int delimiter, FILE *file) {
+  if (line && bytes && *bytes) releasing(*line, true, "getline", CALLER);
+  return __real_getdelim(line, bytes, delimiter, file);
+}
+
+ssize_t __wrap_getline(char **line, size_t *bytes, FILE *file) {
+  return __wrap_getdelim(line, bytes, '\n', file);
+}
+
+ALIAS(__wrap___getdelim, __wrap_getdelim);
 
 // C++'s operators, by their mangled names: new and new[], then delete and delete[], with and
 // without a size.
@@ -247,7 +259,7 @@ void __wrap_free(void *block) {
 #define WRAP_DELETE(symbol, name)                                                                  \
   extern void __real_##symbol(void *block);                                                        \
   void __wrap_##symbol(void *block) {                                                              \
-    if (releasing(block, name, CALLER)) __real_##symbol(block);                                    \
+    if (releasing(block, false, name, CALLER)) __real_##symbol(block);                             \
   }                                                                                                \
   ALIAS(__wrap_##symbol##m, __wrap_##symbol);
 

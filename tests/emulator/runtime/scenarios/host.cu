@@ -310,3 +310,20 @@ SCENARIO(read_seeds_a_swap) {
     guess = found;
   sink = guess;
 }
+
+SCENARIO(host_block_far_too_small) {
+  enum { COUNT = 28 };
+  volatile int *values = (int *)malloc(fixed ? COUNT * sizeof(int) : COUNT);
+  for (int i = 0; i < COUNT; i++) values[i] = i;
+  // expect: out-of-bounds: written past their end
+  free((void *)values);
+
+  // getline may grow a block where it lies, and that is no overrun.
+  char text[] = "a line that needs seventy bytes or so, where malloc has been asked for ten\n";
+  FILE *file = fmemopen(text, sizeof text - 1, "r");
+  size_t bytes = 10;
+  char *line = (char *)malloc(bytes);
+  if (getline(&line, &bytes, file) < 0) abort();
+  free(line);
+  fclose(file);
+}
