@@ -82,7 +82,7 @@ void clocks_grid_barrier(Launch *launch) {
 }
 
 /** Each of @p lanes learns of the others, and of all that they had learnt. */
-static void sync_some(Warp *warp, Lanes lanes, LogicalTime now) {
+VECTORISED static void sync_some(Warp *warp, Lanes lanes, LogicalTime now) {
   WarpNotes *clocks = warp->notes;
   if (!clocks->synced)
     clocks->synced = arena_take(&warp->launch->arena, sizeof(LogicalTime[WARP_SIZE][WARP_SIZE]));

@@ -49,9 +49,10 @@ static KernelCause diagnose(const Launch *launch, const Conflict *conflict) {
   const Instruction *read = first->kind == DO_LOAD ? first : second;
   const Instruction *write = read == first ? second : first;
   // With a barrier between the two, it is the next round's upper access that conflicts.
-  bool is_read_upper = read < write;
-  bool wraps = flow_has_barrier_between(is_read_upper ? read : write, is_read_upper ? write : read);
-  bool reuses = read->kind == DO_LOAD && launch->notes->has_barrier && is_read_upper != wraps;
+  bool reads_first =
+      read < write ? !flow_has_barrier_between(read, write) || !flow_share_loop(code, read, write)
+                   : flow_has_barrier_between(write, read);
+  bool reuses = read->kind == DO_LOAD && launch->notes->has_barrier && reads_first;
   return reuses ? CAUSE_RACE_REUSE : CAUSE_RACE_NO_BARRIER;
 }
 

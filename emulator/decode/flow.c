@@ -168,6 +168,12 @@ bool flow_has_barrier_between(const Instruction *first, const Instruction *last)
   return false;
 }
 
+bool flow_share_loop(const Code *code, const Instruction *first, const Instruction *last) {
+  for (; last < code->instructions + code->functions[first->function].end; last++)
+    if (last->kind == DO_REPEAT && code->instructions + last->target <= first) return true;
+  return false;
+}
+
 bool flow_reads_copy_before_barrier(const Code *code, const Instruction *store,
                                     const Instruction *read) {
   if (store->kind != DO_STORE || store[1].kind != DO_COPY || store[1].variant != COPY_ISSUE ||

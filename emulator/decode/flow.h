@@ -38,6 +38,9 @@ bool flow_is_tested_again(const Code *code, const Instruction *read, const Instr
 /** Whether a block barrier lies between two instructions, in the order of the code. */
 bool flow_has_barrier_between(const Instruction *first, const Instruction *last);
 
+/** Whether one loop holds two instructions, which are given in the order of the code. */
+bool flow_share_loop(const Code *code, const Instruction *first, const Instruction *last);
+
 /** Whether @p store is an asynchronous copy's, and @p read follows a wait with no barrier between.
  */
 bool flow_reads_copy_before_barrier(const Code *code, const Instruction *store,

@@ -174,8 +174,10 @@ VECTORISED bool exchange_try(Warp *warp, Frame *frame, const Instruction *instru
   Lanes alive = warp->alive, others = 0;
   FOR_ALL_LANES others |= LANE_BITS[lane] & -(Lanes)((masks->u32[lane] & alive) != lanes);
   if (others & lanes) return false;
-  if (lanes == ALL_LANES && exchange_at_once(warp->launch->code, frame, instruction)) {
-    warp->launch->observer->lanes_meet(warp, lanes, false);
+  bool only_meets = instruction->variant == EXCHANGE_SYNC;
+  if (only_meets ||
+      (lanes == ALL_LANES && exchange_at_once(warp->launch->code, frame, instruction))) {
+    warp->launch->observer->lanes_meet(warp, lanes, only_meets);
     return true;
   }
   Meeting meeting;

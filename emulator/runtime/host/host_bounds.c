@@ -49,7 +49,8 @@ static void report(TraceFinding finding, const char *function, const void *calle
 /** The bytes of a guarded block, which then is so no more; SIZE_MAX for any other block. */
 static size_t unseal(void *block, size_t noted) {
   const size_t usable = malloc_usable_size(block);
-  if (usable < host_bounds_padded(0)) return SIZE_MAX;
+  // The heap gives 0 if the header of the next block has been overwritten.
+  if (usable < host_bounds_padded(0)) return usable ? SIZE_MAX : noted;
   Trailer *trailer = trailer_of(block);
   // A long overrun wipes the trailer too. A note is believed if the block is still of its size.
   if (trailer->seal != seal_of(block, trailer->bytes))
