@@ -45,14 +45,17 @@ static void take_records(void *records, const void *data, size_t bytes) {
   records_feed(records, data, bytes);
 }
 
-// Finding a place costs a process, so only findings that are new get one.
+// Finding places costs a process, so it waits for news. It also changes them, so it gets a copy.
 static void show_new_findings(ProgressView *view, const Records *records, const char *program) {
   if (!progress_wants_findings(view, records)) return;
-  Records findings = {.findings = records->findings, .finding_count = records->finding_count};
+  size_t bytes = records->finding_count * sizeof *records->findings;
+  Records findings = {.findings = allocate(bytes), .finding_count = records->finding_count};
+  if (bytes) memcpy(findings.findings, records->findings, bytes);
   places_resolve(&findings, program);
   FindingList *list = allocate(sizeof *list);
   explain_records(&findings, list);
   progress_print_findings(view, stderr, list);
+  free(findings.findings);
   free(list);
 }
 

@@ -61,8 +61,7 @@ static const KnownMessage errors[] = {
     {"reference to __global__ function * in __*__ function|*call to __global__ function from",
      ANYWHERE, NVCC_REFUSES,
      .advice = "Launch kernels from the host. A launch from device code (dynamic parallelism) "
-               "needs nvcc's "
-               "-rdc, which the course does not use."},
+               "needs -rdc=true, which `gpucourse run` takes and the exercises do not."},
 
     // Names that are missing
     {UNDECLARED("*printf") UNDECLARED("std[eo][ru][rt]") UNDECLARED("*puts") UNDECLARED("FILE"),

@@ -52,6 +52,9 @@ static const Rewrite rewrites[] = {
      "extern +(__shared__[^;[]*;)", "\\1"},
     {"__constant__, __device__*not allowed on non-static local", IN_DEVICE, ON_ITS_LINE,
      "__device__ +(__shared__)", "\\1"},
+    // nvcc takes such a prototype for another declaration of its own function.
+    {"__* function '*' cannot overload __host__ __device__", ANYWHERE, ON_ITS_LINE,
+     "^[ \t]*(\\w+ +)+(min|max) *\\([^;{}()]*\\) *;", ""},
     // nvcc takes a const float for a constant.
     {"cannot use variable-length arrays in", IN_DEVICE, ALL_IN_THE_FILE,
      "const( +(float|double) +\\w+ *= *[-0-9.eEfF]+ *;)", "constexpr\\1"},
