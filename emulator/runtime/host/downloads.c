@@ -13,6 +13,7 @@ enum {
   WORD_BYTES = sizeof(uint32_t),
   MAX_GAP_BYTES = 64,
   MAX_STRUCT_BYTES = 512,
+  PERIODS = 8,
 };
 
 /** A download that brought unwritten bytes. */
@@ -99,20 +100,46 @@ static bool is_garbage_within(uint64_t address, uint64_t start, uint64_t end) {
   return address >= start && address < end && garbage_at((const void *)(uintptr_t)address);
 }
 
+/** Whether garbage lies at all of the nearest multiples of @p distance from @p address. */
+static bool is_periodic(uint64_t address, uint64_t distance, uint64_t start, uint64_t end) {
+  for (uint64_t at = address - PERIODS * distance; at != address + PERIODS * distance;
+       at += distance)
+    if (at >= start && at < end && !is_garbage_within(at, start, end)) return false;
+  return address >= start + distance || address + distance < end;
+}
+
 /** Compiled code may copy a struct in pieces, and so load padding or a field that is unset and
  * unused. Those make short gaps that come again and again in [start, end); a result that was never
- * written makes a long gap, or a single one. */
-static bool looks_like_part_of_struct(uint64_t address, uint64_t start, uint64_t end) {
+ * written makes a long gap, or a single one.
+ * @param is_plain_array whether only gaps at even distances may pass, as after padded rows */
+static bool looks_like_part_of_struct(uint64_t address, uint64_t start, uint64_t end,
+                                      bool is_plain_array) {
   uint64_t low = address, high = address + WORD_BYTES;
   while (high - low <= MAX_GAP_BYTES && is_garbage_within(low - WORD_BYTES, start, end))
     low -= WORD_BYTES;
   while (high - low <= MAX_GAP_BYTES && is_garbage_within(high, start, end)) high += WORD_BYTES;
   if (high - low > MAX_GAP_BYTES) return false;
   for (uint64_t distance = WORD_BYTES; distance <= MAX_STRUCT_BYTES; distance += WORD_BYTES)
-    if (is_garbage_within(low - distance, start, end) ||
-        is_garbage_within(high + distance, start, end))
+    if (is_plain_array ? is_periodic(low, distance, start, end)
+                       : is_garbage_within(low - distance, start, end) ||
+                             is_garbage_within(high + distance, start, end))
       return true;
   return false;
+}
+
+/** Whether the loads of garbage that one instruction has made lie so that it must be stepping
+ * through an array of plain numbers. Those of a struct's field lie a whole struct apart. */
+static bool walks_array(uint64_t address, size_t bytes, const void *instruction, uint64_t array) {
+  static struct {
+    const void *instruction;
+    uint64_t array, first, stride;
+  } walk;
+  if (walk.instruction != instruction || walk.array != array)
+    walk.instruction = instruction, walk.array = array, walk.first = address, walk.stride = 0;
+  uint64_t distance = address > walk.first ? address - walk.first : walk.first - address;
+  for (uint64_t rest; distance; walk.stride = distance, distance = rest)
+    rest = walk.stride % distance;
+  return walk.stride == bytes && bytes >= WORD_BYTES;
 }
 
 /** The latest download that brought the byte at @p address, or NULL. */
@@ -145,7 +172,8 @@ void downloads_judge_garbage(const void *pointer, size_t bytes, const void *retu
     return;
   const uint64_t start = download ? download->to.address : region->allocation.address;
   const uint64_t size = download ? download->bytes : region->allocation.object.bytes;
-  if (looks_like_part_of_struct(address, start, start + size)) return;
+  const bool is_plain_array = walks_array(address, bytes, return_address, start);
+  if (looks_like_part_of_struct(address, start, start + size, is_plain_array)) return;
 
   TraceFinding finding = {KIND_UNINITIALISED_READ, CAUSE_UNWRITTEN_RESULT, .bytes = bytes};
   if (download)

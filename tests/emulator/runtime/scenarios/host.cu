@@ -327,3 +327,19 @@ SCENARIO(host_block_far_too_small) {
   free(line);
   fclose(file);
 }
+
+// Without gaps at random, it leaves two unused cells after each row of six.
+__global__ void fill_some(int *values, bool is_random) {
+  unsigned i = threadIdx.x;
+  if (is_random ? i * i * 2654435761U >> 29 != 0 : i % 8 < 6) values[i] = 1;
+}
+
+SCENARIO(scattered_results_never_written) {
+  int *fresh, values[N];
+  cudaMalloc(&fresh, BYTES);
+  fill_some<<<1, N>>>(fresh, !fixed);
+  cudaMemcpy(values, fresh, BYTES, DOWN);
+  // expect: uninitialised-read: nothing had ever written it
+  for (int i = 0; i < N; i++) sink = values[i];
+  cudaFree(fresh);
+}
