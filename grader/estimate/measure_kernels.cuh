@@ -2,10 +2,11 @@
 // nothing else counts.
 #include "common/stopwatch.h"
 #include "emulator/trace/card.h"
+#include "grader/estimate/multiply_add.cuh"
 
 #include <mma.h>
 
-enum { REPEATS = 7, THREADS = 256, LINE_WORDS = 32, CHAINS = 8 };
+enum { REPEATS = 7, THREADS = 256, LINE_WORDS = 32 };
 
 // By the host's clock, with the wait, as answers are timed.
 template <class Work> static double median_ns(Work work) {
@@ -26,20 +27,6 @@ __global__ void nothing() {}
 
 __global__ void count_cycles(int cycles) {
   for (long long began = clock64(); clock64() - began < cycles;) continue;
-}
-
-// Each thread has several chains that do not wait for each other. No total is negative, but the
-// compiler cannot know that.
-template <class Real> __global__ void multiply_add(int rounds, Real factor, Real *out) {
-  Real values[CHAINS], total = 0;
-  for (int chain = 0; chain < CHAINS; chain++) values[chain] = threadIdx.x + chain;
-  for (int round = 0; round < rounds; round++) {
-#pragma unroll
-    for (int i = 0; i < CHAINS * CHAINS; i++)
-      values[i % CHAINS] = values[i % CHAINS] * factor + (Real)0.25;
-  }
-  for (int chain = 0; chain < CHAINS; chain++) total += values[chain];
-  if (total < 0) *out = total;
 }
 
 __global__ void multiply_tiles(int rounds, float *out) {
@@ -103,10 +90,10 @@ static void measure_arithmetic(CardConstants *card, char *memory, int work) {
   double threads = (double)blocks * THREADS;
   card->cycles_per_ns = 1 / round_ns(256 * work, [](int count) { count_cycles<<<1, 1>>>(count); });
   card->float_rate = threads * CHAINS * CHAINS / round_ns(work / 4 + 1, [=](int count) {
-                       multiply_add<<<blocks, THREADS>>>(count, 0.999F, (float *)memory);
+                       multiply_add<CHAINS><<<blocks, THREADS>>>(count, 0.999F, (float *)memory);
                      });
   card->double_rate = threads * CHAINS * CHAINS / round_ns(work / 16 + 1, [=](int count) {
-                        multiply_add<<<blocks, THREADS>>>(count, 0.999, (double *)memory);
+                        multiply_add<CHAINS><<<blocks, THREADS>>>(count, 0.999, (double *)memory);
                       });
   card->tensor_rate = threads / 32 * 4 * 4096 / round_ns(work / 8 + 1, [=](int count) {
                         multiply_tiles<<<blocks, THREADS>>>(count, (float *)memory);

@@ -1,23 +1,8 @@
 // Prints the fields of CardLimits. Its argument divides the sizes.
 #include "common/stopwatch.h"
+#include "grader/estimate/multiply_add.cuh"
 
-enum { REPEATS = 11, THREADS = 256, BLOCKS_PER_SM = 32, CHAINS = 8, ROUND = 16 };
-
-// Each thread has several chains that do not wait for each other.
-__global__ void multiply_add(int rounds, float factor, float *out) {
-  float values[CHAINS], total = 0;
-#pragma unroll
-  for (int chain = 0; chain < CHAINS; chain++) values[chain] = threadIdx.x + chain;
-  for (int round = 0; round < rounds; round++) {
-#pragma unroll
-    for (int i = 0; i < ROUND * CHAINS; i++)
-      values[i % CHAINS] = fmaf(values[i % CHAINS], factor, 0.25F);
-  }
-#pragma unroll
-  for (int chain = 0; chain < CHAINS; chain++) total += values[chain];
-  // It never is, but the compiler cannot know.
-  if (total < 0) *out = total;
-}
+enum { REPEATS = 11, THREADS = 256, BLOCKS_PER_SM = 32, ROUND = 16 };
 
 // By the host's clock, with the wait, as answers are timed.
 template <class Work> static double median_seconds(Work work) {
@@ -41,8 +26,8 @@ int main(int argc, char **argv) {
   double upload = copy_rate(device, host, bytes), download = copy_rate(host, device, bytes);
   double copy = 2 * copy_rate(device + bytes, device, bytes);
   int blocks = BLOCKS_PER_SM * multiprocessors / shrink + 1, rounds = 512 / shrink + 1;
-  double seconds =
-      median_seconds([=] { multiply_add<<<blocks, THREADS>>>(rounds, 0.999F, (float *)device); });
+  double seconds = median_seconds(
+      [=] { multiply_add<ROUND><<<blocks, THREADS>>>(rounds, 0.999F, (float *)device); });
   printf("limits: %g %g %g %g\n", copy, 2.0 * ROUND * CHAINS * rounds * blocks * THREADS / seconds,
          upload, download);
   CUDA_CHECK(cudaFree(device));

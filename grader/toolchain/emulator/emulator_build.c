@@ -155,6 +155,10 @@ static void add_headers(Arguments *command, const Unit *unit, const char *precom
   for (size_t i = 0; i < unit->quote_folders->count; i++)
     ADD_ARGUMENTS(command, "-iquote", unit->quote_folders->items[i]);
   arguments_append(command, unit->flags);
+  // The links that stand for the user's -I folders would otherwise show in __FILE__.
+  for (size_t i = 0; i < unit->flags->count; i++)
+    if (starts_with(unit->flags->items[i], "-Iinclude"))
+      arguments_add(command, "-fmacro-prefix-map=%s/=", unit->flags->items[i] + strlen("-I"));
 }
 
 // Runs one of the scripts beside this file on the IR, which reads it so many times.
