@@ -29,8 +29,8 @@ static uint64_t digest_state(const Warp *running) {
   const Launch *launch = running->launch;
   uint64_t hash = add_frames(running->block->number, running->frame);
   FOR_PATHS(launch, running->block) {
-    const uint32_t place[] = {warp->first_thread, path->lanes, path->next, path->state};
-    hash = add_frames(fnv_add(hash, place, sizeof place), path->frame);
+    hash = fnv_add(hash, &warp->first_thread, sizeof warp->first_thread);
+    hash = add_frames(fnv_add(hash, path, offsetof(Path, state) + sizeof path->state), path->frame);
   }
   for (const MemoryObject *object = launch->objects; object; object = object->next)
     if (object->bytes && (is_shared(object) || object->notes->phase.kinds & ~(1u << DO_LOAD)))

@@ -60,9 +60,11 @@ static struct {
 
 static uint64_t key_of(const DeviceLaunch *launch) {
   const KernelInfo *info = &launch->kernel->info;
-  const uint64_t shape[] = {(uintptr_t)launch->kernel, launch->dynamic_shared_bytes,
-                            launch->is_cooperative, launch->limits.stack_bytes};
-  uint64_t key = fnv_add(FNV_START, shape, sizeof shape);
+  const uintptr_t kernel = (uintptr_t)launch->kernel;
+  uint64_t key = fnv_add(FNV_START, &kernel, sizeof kernel);
+  key = fnv_add(key, &launch->dynamic_shared_bytes, sizeof launch->dynamic_shared_bytes);
+  key = fnv_add(key, &launch->is_cooperative, sizeof launch->is_cooperative);
+  key = fnv_add(key, &launch->limits, sizeof launch->limits);
   key = fnv_add(key, launch->grid, sizeof launch->grid);
   key = fnv_add(key, launch->block, sizeof launch->block);
   for (uint32_t i = 0; i < info->parameter_count; i++)

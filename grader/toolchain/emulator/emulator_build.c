@@ -180,12 +180,11 @@ static void add_optimiser(Arguments *command) {
 // Their IR is therefore used only if an overrun is left in it.
 static void add_overrun_trial(Recipe *recipe) {
   run_on_ir(recipe, "overruns.awk", "instrumented.ll", "questions.ll", 2);
-  Arguments *command = recipe_command(recipe, "sh");
-  ADD_ARGUMENTS(
-      command, "-c",
+  const char *script =
       "[ -s questions.ll ] || exit 0; \"$@\" -emit-llvm questions.ll -o answers.ll || exit;"
-      "! grep -q 'call .*@__emulator_overrun' answers.ll || mv answers.ll instrumented.ll",
-      "sh", tool_clang(), EMULATOR_UNROLLING_FLAGS);
+      "! grep -q 'call .*@__emulator_overrun' answers.ll || mv answers.ll instrumented.ll";
+  Arguments *command = recipe_command(recipe, "sh");
+  ADD_ARGUMENTS(command, "-c", script, "sh", tool_clang(), EMULATOR_UNROLLING_FLAGS);
   add_optimiser(command);
 }
 
