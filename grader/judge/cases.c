@@ -3,10 +3,7 @@
 #include "grader/findings/explain.h"
 #include "grader/findings/places.h"
 #include "grader/judge/case_groups.h"
-#include "grader/judge/long_cases.h"
-#include "grader/judge/sampled.h"
 #include "grader/judge/schedules.h"
-#include "grader/judge/shares.h"
 #include "grader/judge/technique.h"
 
 #include <stdlib.h>
@@ -142,10 +139,5 @@ void judge_cases(const Exercise *exercise, const char *program, RunsOn runs_on, 
   link_close(&pass->link);
   if (outcome_is_sound(outcome))
     judge_schedules(exercise, program, &pass->schedule_cases, seed, outcome);
-  if (runs_on == RUNS_ON_EMULATOR) {
-    judge_sampled_cases(exercise, program, outcome);
-    judge_long_cases(exercise, program, seed, outcome);
-    judge_shares(exercise, program, outcome);
-  }
   free(pass);
 }

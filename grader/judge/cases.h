@@ -8,7 +8,8 @@
 #include "grader/judge/trial/link.h"
 #include "grader/toolchain/toolchain.h"
 
-/** Marks correctness, and adds the findings. Unless it runs on a GPU, it marks technique too. */
+/** Marks correctness, and adds the findings. Unless it runs on a GPU, it marks technique too.
+ * The cases that only the emulator runs are left to the caller. */
 void judge_cases(const Exercise *exercise, const char *program, RunsOn runs_on, uint64_t seed,
                  Outcome *outcome);
 

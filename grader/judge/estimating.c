@@ -4,10 +4,17 @@
 #include "grader/estimate/card_choice.h"
 #include "grader/findings/places.h"
 #include "grader/support/course.h"
+#include "grader/support/sandbox.h"
 #include "grader/toolchain/program.h"
 
+#include <errno.h>
 #include <inttypes.h>
+#include <signal.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 /** An input of more records is cut to so many, which are then repeated. They fill whole pages. */
 enum { PATTERN_RECORDS = 65536, LEAST_REPEATED_BYTES = 8 << 20 };
@@ -141,6 +148,30 @@ void estimate_answer(const Entry *entry, const char *program, Estimate *estimate
   records_free(&records);
   trial_free(trial);
   free(trial);
+}
+
+// A class keeps all cores busy with other answers.
+PendingEstimate estimate_start(const Entry *entry, const char *program) {
+  if (sandbox_folder() || !card_is_wanted() || !entry_timed_case(entry))
+    return (PendingEstimate){0};
+  Estimate *result =
+      mmap(NULL, sizeof *result, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (result == MAP_FAILED) return (PendingEstimate){0};
+  fflush(NULL);
+  pid_t child = fork();
+  if (child != 0) return (PendingEstimate){child, result};
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  estimate_answer(entry, program, result);
+  _exit(0);
+}
+
+bool estimate_finish(PendingEstimate pending, Estimate *estimate) {
+  int ending = -1;
+  if (pending.child > 0 && !estimate) kill(pending.child, SIGKILL);
+  if (pending.child > 0) TEMP_FAILURE_RETRY(waitpid(pending.child, &ending, 0));
+  if (ending == 0 && estimate) *estimate = *pending.result;
+  if (pending.result) munmap(pending.result, sizeof *pending.result);
+  return ending == 0 && estimate;
 }
 
 bool estimate_export_solution(const Entry *entry, const char *root, Problem *problem) {

@@ -2,7 +2,10 @@
 
 #include "grader/judge/cases.h"
 #include "grader/judge/estimating.h"
+#include "grader/judge/long_cases.h"
 #include "grader/judge/off_limits.h"
+#include "grader/judge/sampled.h"
+#include "grader/judge/shares.h"
 #include "grader/speed/verdict.h"
 #include "grader/toolchain/baseline.h"
 #include "grader/toolchain/build_findings.h"
@@ -120,9 +123,17 @@ static void judge_without_gpu(Grade *grade, const char *program, Outcome *outcom
   const GpuJob *job = &grade->job;
   RunsOn runs_on = checker(grade)->runs_on;
   judge_cases(job->entry.exercise, program, runs_on, job->seed, outcome);
-  if (!grade->wants_estimate || runs_on != RUNS_ON_EMULATOR || !outcome_is_sound(outcome)) return;
-  grade->estimated_program = path_of("%s", program);
-  estimate_answer(&job->entry, program, &grade->estimate);
+  if (runs_on != RUNS_ON_EMULATOR) return;
+  bool is_estimated = grade->wants_estimate && outcome_is_sound(outcome);
+  PendingEstimate pending =
+      is_estimated ? estimate_start(&job->entry, program) : (PendingEstimate){0};
+  judge_sampled_cases(job->entry.exercise, program, outcome);
+  judge_long_cases(job->entry.exercise, program, job->seed, outcome);
+  judge_shares(job->entry.exercise, program, outcome);
+  is_estimated = is_estimated && outcome_is_sound(outcome);
+  if (!estimate_finish(pending, is_estimated ? &grade->estimate : NULL) && is_estimated)
+    estimate_answer(&job->entry, program, &grade->estimate);
+  if (is_estimated) grade->estimated_program = path_of("%s", program);
 }
 
 static void prepare_for_gpu(Grade *grade, const Machine *machine) {
