@@ -97,9 +97,11 @@ static const char *const *option_for(const Answer *answer) {
 
 static void check_answer(const Answer *answer) {
   const char *const *option = option_for(answer);
-  // No claim is about the estimate, so only the solutions spend time on one.
+  // No claim needs an estimate or nvcc's opinion, so only the solutions spend time on those.
   Result result =
-      gpucourse(strcmp(answer->name, "solution") == 0 ? NULL : WORDS("GPUCOURSE_CARD=none"),
+      gpucourse(strcmp(answer->name, "solution") == 0
+                    ? NULL
+                    : WORDS("GPUCOURSE_CARD=none", "GPUCOURSE_NVCC_CHECK=off"),
                 WORDS("check", answer->exercise, "--backend", answer->on_gpu ? "gpu" : "emulator",
                       "--seed", getenv("SEED") ? getenv("SEED") : "1", option[0], option[1]));
   if (getenv("SHOW")) fprintf(stderr, "%s:\n%s\n", answer->path, result.output);
