@@ -2,6 +2,7 @@
 
 #include "emulator/decode/flow.h"
 #include "emulator/execute/paths.h"
+#include "emulator/memory/divisor.h"
 #include "emulator/memory/partial.h"
 #include "emulator/memory/sampling.h"
 
@@ -18,10 +19,6 @@ __extension__ typedef unsigned __int128 Wide;
 
 /** Steps that the whole program has made in its schedule. */
 static uint64_t steps_made;
-
-static uint64_t common_divisor(uint64_t a, uint64_t b) {
-  return b ? common_divisor(b, a % b) : a;
-}
 
 uint64_t schedule_stride_from(uint64_t least, uint64_t count) {
   while (common_divisor(least, count) != 1) least++;

@@ -1,5 +1,6 @@
 #include "emulator/runtime/host/downloads.h"
 
+#include "emulator/memory/divisor.h"
 #include "emulator/memory/garbage.h"
 #include "emulator/runtime/call.h"
 #include "emulator/runtime/host/host_access.h"
@@ -137,8 +138,7 @@ static bool walks_array(uint64_t address, size_t bytes, const void *instruction,
   if (walk.instruction != instruction || walk.array != array)
     walk.instruction = instruction, walk.array = array, walk.first = address, walk.stride = 0;
   uint64_t distance = address > walk.first ? address - walk.first : walk.first - address;
-  for (uint64_t rest; distance; walk.stride = distance, distance = rest)
-    rest = walk.stride % distance;
+  walk.stride = common_divisor(walk.stride, distance);
   return walk.stride == bytes && bytes >= WORD_BYTES;
 }
 
