@@ -42,8 +42,6 @@ static Operands judge_lane(const Instruction *instruction, const Row *const rows
   if (instruction->watched == WATCH_SHIFT)
     return judge_product(a, (int64_t)(1ull << rows[1]->u32[lane] % 64), type);
   int64_t b = (int64_t)extend(row_get(rows[1], instruction->layout, lane), type);
-  if (instruction->watched == WATCH_DIVISION)
-    return (Operands){b ? 0 : CAUSE_DIVISION_BY_ZERO, a, b};
   if (instruction->watched == WATCH_SUM) return judge_sum(a, b, type);
   Operands product = judge_product(a, b, type);
   if (instruction->watched == WATCH_PRODUCT ||
@@ -63,7 +61,7 @@ VECTORISED static bool is_far_from_overflow(WatchedOperation operation, const Ro
   }
   if (operation == WATCH_SUM) return (uint64_t)a + b < INT32_MAX;
   if (operation == WATCH_SHIFT) return b < 31 && ((uint64_t)a + 1) << b < INT32_MAX;
-  return operation != WATCH_DIVISION && ((uint64_t)a + 1) * ((uint64_t)b + 1) + c < INT32_MAX;
+  return ((uint64_t)a + 1) * ((uint64_t)b + 1) + c < INT32_MAX;
 }
 
 static void report(Warp *warp, Lanes lane, const Instruction *instruction, Operands operands) {

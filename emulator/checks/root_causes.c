@@ -35,6 +35,7 @@ static bool explains(const PendingFinding *cause, const PendingFinding *effect, 
   }
   if (from == KIND_STACK_OVERFLOW && to == KIND_NEAR_LIMIT) return true;
   // After an error, or an overflow, the numbers are no longer the program's.
+  if (to == KIND_DIVISION_BY_ZERO && from < KIND_LEAK) return came_first;
   if (to == KIND_BAD_ARITHMETIC && (from < KIND_LEAK || from == to)) return came_first;
   if (from != to || !came_first) return false;
   // A thread that lacks its guard misses every array.

@@ -21,6 +21,15 @@ static void follow_guess(Launch *launch, const Frame *frame, const Instruction *
   if (!is_only_stored) findings_abort(launch, DEVICE_OK);
 }
 
+static KernelCause cause_of(const Instruction *maker, Origin origin) {
+  switch (maker->kind) {
+  case DO_EXCHANGE: return CAUSE_SHUFFLE_FROM_IDLE;
+  case DO_MATRIX: return CAUSE_FRAGMENT_UNSET;
+  case DO_COMPUTE: return CAUSE_DIVISION_BY_ZERO;
+  default: return origin.is_in_flight ? CAUSE_COPY_IN_FLIGHT : CAUSE_NEVER_WRITTEN;
+  }
+}
+
 void unset_values_report(Warp *warp, Frame *frame, const Instruction *user, Lanes lane,
                          Origin origin) {
   Launch *launch = warp->launch;
@@ -29,14 +38,13 @@ void unset_values_report(Warp *warp, Frame *frame, const Instruction *user, Lane
     return;
   }
   const Instruction *reader = &launch->code->instructions[origin.instruction];
-  bool is_shuffle = reader->kind == DO_EXCHANGE;
-  TraceKind kind = is_shuffle ? KIND_BAD_WARP_MASK : KIND_UNINITIALISED_READ;
-  KernelCause cause = is_shuffle                  ? CAUSE_SHUFFLE_FROM_IDLE
-                      : reader->kind == DO_MATRIX ? CAUSE_FRAGMENT_UNSET
-                      : origin.is_in_flight       ? CAUSE_COPY_IN_FLIGHT
-                                                  : CAUSE_NEVER_WRITTEN;
-  MemoryObject *object =
-      reader->kind == DO_MATRIX || is_shuffle ? NULL : object_near(warp, frame, origin.address);
+  const KernelCause cause = cause_of(reader, origin);
+  const bool is_shuffle = cause == CAUSE_SHUFFLE_FROM_IDLE;
+  const TraceKind kind = is_shuffle                        ? KIND_BAD_WARP_MASK
+                         : cause == CAUSE_DIVISION_BY_ZERO ? KIND_DIVISION_BY_ZERO
+                                                           : KIND_UNINITIALISED_READ;
+  const bool is_from_memory = cause == CAUSE_NEVER_WRITTEN || cause == CAUSE_COPY_IN_FLIGHT;
+  MemoryObject *object = is_from_memory ? object_near(warp, frame, origin.address) : NULL;
   if (findings_find(launch, kind, object)) return;
   TraceFinding *record = findings_add(warp, lane, reader, kind, cause, object);
   record->access = findings_thread(launch, warp->block->number, origin.thread, reader);

@@ -77,15 +77,16 @@ static Thread thread_of(const Launch *launch, const TraceAccess *access) {
 }
 
 /** A finding is complete only once its instruction is, so the debugger looks just before the next.
- * Of a value that nothing wrote, the user is the thread that is still there. */
+ * Of an undefined value, the user is the thread that is still there. */
 static void stop_at_findings(const Launch *launch) {
   while (*unseen_finding) {
     annotations_name(*unseen_finding);
     const TraceFinding *finding = &(*unseen_finding)->record;
     unseen_finding = &(*unseen_finding)->next;
     if (!takes_commands || !is_worth_a_stop(finding)) continue;
-    Thread thread = thread_of(launch, finding->kind == KIND_UNINITIALISED_READ ? &finding->other
-                                                                               : &finding->access);
+    bool is_use =
+        finding->kind == KIND_UNINITIALISED_READ || finding->kind == KIND_DIVISION_BY_ZERO;
+    Thread thread = thread_of(launch, is_use ? &finding->other : &finding->access);
     if (!thread.warp) thread = thread_of(launch, &finding->access);
     emulator_record(TRACE_FINDING, finding, sizeof *finding);
     console_send(DEBUG_FINDING, 1, 0, "");

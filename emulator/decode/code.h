@@ -89,7 +89,7 @@ typedef enum {
   WATCH_SHIFT, /**< a product with a power of two */
   WATCH_SUM_AFTER_PRODUCT,
   WATCH_SUM_AFTER_WRAPPING_PRODUCT,
-  WATCH_DIVISION,
+  WATCH_DIVISION, /**< of integers: a divisor of zero makes the result undefined */
 } WatchedOperation;
 
 typedef enum {

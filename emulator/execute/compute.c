@@ -65,9 +65,11 @@ void compute_row(Warp *warp, Frame *frame, const Instruction *instruction, Lanes
   Row *row = &frame->rows[is_in_place ? instruction->results[0] : 0];
   if (instruction->kind == DO_COMPUTE) {
     const Code *code = warp->launch->code;
-    if (instruction->watched)
+    const bool is_division = instruction->watched == WATCH_DIVISION;
+    if (instruction->watched && !is_division)
       warp->launch->observer->arithmetic_begins(warp, frame, instruction, lanes);
     if (frame->has_undefined) undefined_compute(warp, frame, instruction, lanes);
+    if (is_division) undefined_divide(warp, frame, instruction, lanes);
     instruction->operation(row, source_row(code, frame, sources[0]),
                            source_row(code, frame, sources[1]), source_row(code, frame, sources[2]),
                            instruction, lanes);

@@ -19,16 +19,12 @@ ALWAYS_INLINE void compute_stretch(Warp *warp, Frame *frame, const InstructionSt
                                    Lanes lanes) {
   if (at->is_invariant) at = at->then;
   Row *rows = frame->rows;
-  // Arithmetic makes no never-written value out of proper ones, so one look serves for all.
-  if (frame->has_undefined) {
-    for (; at; at = at->then)
-      compute_row(warp, frame, at->instruction, lanes, lanes == warp->alive || at->is_temporary);
-    return;
-  }
-  for (; at; at = at->then) {
+  // Only compute_row() can make an undefined value out of proper ones.
+  for (bool is_plain = !frame->has_undefined; at; at = at->then) {
     bool is_in_place = at->is_temporary || lanes == warp->alive;
-    if (!at->operation) {
+    if (!is_plain || !at->operation) {
       compute_row(warp, frame, at->instruction, lanes, is_in_place);
+      is_plain = !frame->has_undefined;
       continue;
     }
     const Row *a = row_at(rows, at->sources[0]), *b = row_at(rows, at->sources[1]),

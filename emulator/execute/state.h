@@ -14,7 +14,7 @@
 /** Where a register's or a cell's never-written value came from. */
 typedef struct {
   uint64_t address;     /**< generic; of a shuffle, the lane that took no part */
-  uint32_t instruction; /**< that read it */
+  uint32_t instruction; /**< that read it, or that divided by zero */
   uint16_t thread;
   bool is_set : 1;
   bool is_in_flight : 1; /**< an asynchronous copy had yet to deliver it */

@@ -118,6 +118,21 @@ void undefined_compute(Warp *warp, Frame *frame, const Instruction *instruction,
   undefined_clear(frame, instruction->results[0], lanes & ~passed);
 }
 
+VECTORISED void undefined_divide(Warp *warp, Frame *frame, const Instruction *division,
+                                 Lanes lanes) {
+  const Row *divisor = source_row(warp->launch->code, frame, division->sources[1]);
+  Lanes zeros = 0;
+  if (division->layout == ROW_WIDE)
+    FOR_ALL_LANES zeros |= LANE_BITS[lane] & -(Lanes)!divisor->u64[lane];
+  else
+    FOR_ALL_LANES zeros |= LANE_BITS[lane] & -(Lanes)!divisor->u32[lane];
+  FOR_LANES(zeros & lanes & ~undefined_lanes(frame, division->results[0]))
+  undefined_set(warp, frame, division->results[0], lane,
+                (Origin){.instruction = index_of(warp->launch, division),
+                         .thread = (uint16_t)(warp->first_thread + lane),
+                         .is_set = true});
+}
+
 Lanes undefined_use(Warp *warp, Frame *frame, const Instruction *user, Slot slot, Lanes lanes) {
   lanes &= undefined_lanes(frame, slot);
   if (lanes)
@@ -212,7 +227,8 @@ void undefined_load_lanes(const Access *access) {
     uint64_t offset = access->offsets[lane] + (uint64_t)i * load->type.bytes;
     if (!is_undefined(access, offset)) continue;
     Origin origin = origin_at(access, lane, offset);
-    origin.may_be_padding = has_written_neighbour(access, lane, start, end);
+    bool is_quotient = launch->code->instructions[origin.instruction].kind == DO_COMPUTE;
+    origin.may_be_padding = !is_quotient && has_written_neighbour(access, lane, start, end);
     undefined_set(access->warp, access->frame, load->results[i], lane, origin);
   }
 }

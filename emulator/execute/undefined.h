@@ -1,6 +1,6 @@
 /** @file
- * Carries a mark along with each value that nothing wrote, as LLVM does with poison, and tells the
- * observer when such a value has an effect.
+ * Carries a mark along with each value that nothing wrote or that a division by zero made, as LLVM
+ * does with poison, and tells the observer when such a value has an effect.
  *
  * Loading one is no mistake: compilers load ahead, and tiles have spare cells. It becomes one when
  * the value decides a branch or an address, or reaches global memory, an atomic or printf.
@@ -25,6 +25,9 @@ void undefined_set(Warp *warp, Frame *frame, Slot slot, Lanes lane, Origin origi
 
 /** Passes the sources' state on to the result, before the instruction is computed. */
 void undefined_compute(Warp *warp, Frame *frame, const Instruction *instruction, Lanes lanes);
+
+/** Marks the lanes that are about to divide an integer by zero. It follows undefined_compute(). */
+void undefined_divide(Warp *warp, Frame *frame, const Instruction *division, Lanes lanes);
 
 /** Tells the observer if some of @p lanes of a source are such values, and returns those lanes. */
 Lanes undefined_use(Warp *warp, Frame *frame, const Instruction *user, Slot slot, Lanes lanes);

@@ -32,6 +32,7 @@ enum { TRACE_NAME_BYTES = 128, TRACE_FILE_BYTES = 256, TRACE_FRAMES = 6 };
   KIND(KIND_BAD_TEXTURE, "bad-texture")                                                            \
   KIND(KIND_BAD_FORMAT, "bad-format")                                                              \
   KIND(KIND_BAD_CALL, "bad-call")                                                                  \
+  KIND(KIND_DIVISION_BY_ZERO, "division-by-zero")                                                  \
   KIND(KIND_UNFINISHED_WORK, "unfinished-work")                                                    \
   KIND(KIND_GPU_ERROR, "gpu-error")                                                                \
   KIND(KIND_LEAK, "leak")                                                                          \

@@ -77,7 +77,7 @@ typedef enum {
   /** numbers: the two operands, the bytes of their type, and whether that is unsigned */
   CAUSE_SUM_OVERFLOWS,
   CAUSE_PRODUCT_OVERFLOWS,   /**< the same */
-  CAUSE_DIVISION_BY_ZERO,    /**< the same */
+  CAUSE_DIVISION_BY_ZERO,    /**< other: the use */
   CAUSE_FLOAT_SUM_STALLS,    /**< number 0: the addends that changed nothing */
   CAUSE_INDEX_FORMULA,       /**< detail: the formula */
   CAUSE_FIXED_INDEX_OUTSIDE, /**< the optimiser has dropped an access that misses its array */

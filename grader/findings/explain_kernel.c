@@ -294,7 +294,7 @@ static const Wording by_cause[KERNEL_CAUSE_END] = {
         "A product has the type of its factors, whatever it is then stored in or cast to. Cast one "
         "factor to a wider type first."},
     [CAUSE_DIVISION_BY_ZERO] = {
-        "{who} divides the integer {number0} by zero{at}",
+        "{who} divides an integer by zero{at}{use}",
         "A GPU reports nothing, and goes on with a number that means nothing. See why the divisor "
         "is 0 in that thread: a quotient of integers is rounded down, and a count may be empty."},
     [CAUSE_FLOAT_SUM_STALLS] = {

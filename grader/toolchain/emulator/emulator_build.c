@@ -193,7 +193,8 @@ static void add_ptx_from_ir(Recipe *recipe, bool is_users, bool for_debugger) {
   run_on_ir(recipe, "host_only_calls.awk", "written.ll", "", 1);
   if (for_debugger) run_on_ir(recipe, "debug_marks.awk", "written.ll", "debug.ll", 2);
   run_on_ir(recipe, "watched_sums.awk", for_debugger ? "debug.ll" : "written.ll", "watched.ll", 1);
-  run_on_ir(recipe, "unset_locals.awk", "watched.ll", "instrumented.ll", 1);
+  run_on_ir(recipe, "zero_divisors.awk", "watched.ll", "divisors.ll", 1);
+  run_on_ir(recipe, "unset_locals.awk", "divisors.ll", "instrumented.ll", 1);
   // Otherwise a printf between two tests of the same condition is copied into both branches, and
   // lanes that print together on a GPU print apart.
   ADD_ARGUMENTS(recipe_command(recipe, "sed"), "-i", "s/^declare .* @vprintf(.*)$/& convergent/",
@@ -204,7 +205,7 @@ static void add_ptx_from_ir(Recipe *recipe, bool is_users, bool for_debugger) {
   ADD_ARGUMENTS(command, "-fno-dwarf-directory-asm", "-mllvm", "-nvptx-fma-level=2",
                 "instrumented.ll", "-o", "unit.ptx");
   ADD_ARGUMENTS(recipe_command(recipe, "rm"), "-f", "written.ll", "debug.ll", "watched.ll",
-                "instrumented.ll", "questions.ll", "answers.ll");
+                "divisors.ll", "instrumented.ll", "questions.ll", "answers.ll");
 }
 
 static bool only_preprocesses(const Unit *unit) {

@@ -86,8 +86,42 @@ SCENARIO(mean_of_no_values) {
   means<<<1, N>>>(managed, managed, device, fixed);
 }
 __global__ void means(const int *sums, const int *counts, int *out, bool is_fixed) {
-  // expect: bad-arithmetic: by zero
-  if (!is_fixed || counts[THREAD]) out[THREAD] = (sums[THREAD] + 7) / counts[THREAD];
+  // expect: division-by-zero: and it is used
+  int mean = (sums[THREAD] + 7) / counts[THREAD];
+  out[THREAD] = is_fixed && !counts[THREAD] ? 0 : mean;
+}
+
+// The optimiser would leave no division in any of the next three.
+__global__ void weigh(const int *errors, float *out);
+SCENARIO(one_over_an_int) {
+  fill(fixed);
+  weigh<<<1, N>>>(managed, (float *)device);
+}
+__global__ void weigh(const int *errors, float *out) {
+  // expect: division-by-zero: divides an integer by zero
+  out[THREAD] = (float)(1 / errors[THREAD]); // NOLINT(bugprone-integer-division)
+}
+
+__global__ void shares(const int *in, int *out, int least);
+SCENARIO(divisor_that_is_zero_on_one_path) {
+  fill(fixed ? 5 : 0);
+  shares<<<1, N>>>(managed, device, 5);
+}
+__global__ void shares(const int *in, int *out, int least) {
+  size_t count = in[THREAD] < least ? 0 : 4;
+  // expect: division-by-zero: divides an integer by zero
+  if (THREAD % count) out[THREAD] = 1; // NOLINT(clang-analyzer-core.DivideZero)
+}
+
+template <int PARTS> __global__ void split(const int *in, int *out);
+SCENARIO(constant_divisor_of_zero) {
+  fill(1);
+  (fixed ? split<512> : split<128>)<<<1, N>>>(managed, device);
+}
+template <int PARTS> __global__ void split(const int *in, int *out) {
+  int each = PARTS / 256;
+  // expect: division-by-zero: divides an integer by zero
+  out[THREAD] = in[THREAD] / each; // NOLINT(clang-analyzer-core.DivideZero)
 }
 
 __device__ unsigned next_random(unsigned *state) {
