@@ -97,13 +97,9 @@ static const char *const *option_for(const Answer *answer) {
 
 static void check_answer(const Answer *answer) {
   const char *const *option = option_for(answer);
-  // No claim needs an estimate or nvcc's opinion, so only the solutions spend time on those.
-  Result result =
-      gpucourse(strcmp(answer->name, "solution") == 0
-                    ? NULL
-                    : WORDS("GPUCOURSE_CARD=none", "GPUCOURSE_NVCC_CHECK=off"),
-                WORDS("check", answer->exercise, "--backend", answer->on_gpu ? "gpu" : "emulator",
-                      "--seed", getenv("SEED") ? getenv("SEED") : "1", option[0], option[1]));
+  Result result = gpucourse(
+      NULL, WORDS("check", answer->exercise, "--backend", answer->on_gpu ? "gpu" : "emulator",
+                  "--seed", getenv("SEED") ? getenv("SEED") : "1", option[0], option[1]));
   if (getenv("SHOW")) fprintf(stderr, "%s:\n%s\n", answer->path, result.output);
   if (strcmp(answer->name, "skeleton") == 0 && !answer->on_gpu)
     cr_expect_eq(strcmp(string_at(result.report, "exercises.0.parts.correctness.status"), "pass") ==
