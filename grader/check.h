@@ -174,6 +174,10 @@ typedef struct {
  * sampled case an input of over 4 MiB is NULL too, and holds zeros */
 void *trial_buffer(Trial *trial, Buffer buffer);
 
+/** How many of an input's records the answer will get: all, except that the run for an estimate
+ * repeats the start of a long input. Filling no more than these makes every check quicker. */
+int trial_records_used(const Trial *trial, const char *name);
+
 /** Declares an integer argument. Failures quote these, as in "n = 1000". */
 void trial_set_int(Trial *trial, const char *name, int value);
 

@@ -16,9 +16,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/** An input of more records is cut to so many, which are then repeated. They fill whole pages. */
-enum { PATTERN_RECORDS = 65536, LEAST_REPEATED_BYTES = 8 << 20 };
-
 /** Sampling ends a run long before this, unless host code goes over large arrays itself. */
 enum { MAX_PROCESSOR_SECONDS = 5 };
 
@@ -38,15 +35,6 @@ void estimating_prepare(Trial *trial, const Exercise *exercise, const Case *shap
   if (shape->estimated_size) ADD_TEXT(trial->label, ", times %g", scale_of(shape));
   trial->items *= scale_of(shape), trial->operations *= scale_of(shape);
   trial->traffic = trial_least_bytes(trial) * scale_of(shape);
-  for (size_t i = 0; i < trial->layout.buffer_count; i++) {
-    BufferLayout *buffer = &trial->layout.buffers[i];
-    size_t period = PATTERN_RECORDS * buffer->record_bytes;
-    if (!trial->held[i].input || !period || buffer->bytes < 2 * period ||
-        buffer->bytes < LEAST_REPEATED_BYTES)
-      continue;
-    buffer->period = period;
-    trial->held[i].input = resize(trial->held[i].input, period);
-  }
 }
 
 bool estimating_run(const Trial *trial, const char *program, Records *records, Problem *problem) {

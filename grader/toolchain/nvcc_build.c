@@ -38,14 +38,15 @@ Arguments *nvcc_compile_command(Recipe *recipe, const Unit *unit) {
   for (size_t i = 0; i < unit->quote_folders->count; i++)
     arguments_add(command, "-Xcompiler=-iquote,%s", unit->quote_folders->items[i]);
   arguments_append(command, unit->flags);
-  ADD_ARGUMENTS(command, "-MMD", "-MF", RECIPE_HEADER_LIST, unit->name);
+  ADD_ARGUMENTS(command, unit->name);
   return command;
 }
 
 static bool compile(Recipe *recipe, const Unit *unit, Problem *problem) {
   if (!tool_nvcc()[0]) return fail(problem, "nvcc is missing: install the CUDA Toolkit 12 or 13");
   // -g and -lineinfo leave the code as it is, and let compute-sanitizer name lines.
-  ADD_ARGUMENTS(nvcc_compile_command(recipe, unit), "-g", "-lineinfo", "-c", "-o", UNIT_OBJECT);
+  ADD_ARGUMENTS(nvcc_compile_command(recipe, unit), "-g", "-lineinfo", "-c", "-MMD", "-MF",
+                RECIPE_HEADER_LIST, "-o", UNIT_OBJECT);
   return true;
 }
 

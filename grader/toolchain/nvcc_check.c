@@ -17,10 +17,11 @@ void nvcc_check_plan(Recipe *recipe, const Unit *unit, NvccPasses passes) {
   Unit for_card = *unit;
   for_card.target = &card;
   Arguments *command = nvcc_compile_command(recipe, &for_card);
+  // For a list of headers of its own, nvcc would preprocess the host code too.
   if (passes == NVCC_DEVICE_PASS)
-    ADD_ARGUMENTS(command, "-cubin");
+    ADD_ARGUMENTS(command, "-cubin", "-Xcompiler=-MMD,-MF," RECIPE_HEADER_LIST);
   else
-    ADD_ARGUMENTS(command, "-c", "-Xcompiler=-fsyntax-only");
+    ADD_ARGUMENTS(command, "-c", "-Xcompiler=-fsyntax-only", "-MMD", "-MF", RECIPE_HEADER_LIST);
   ADD_ARGUMENTS(command, "-Xptxas=-v", "-o", "unused");
 }
 

@@ -82,7 +82,9 @@ static bool symbols_are_allowed(const char *symbols, const Entry *entry, Problem
 
 static Status inspect_answer(Build *build) {
   Arguments command = {0};
-  ADD_ARGUMENTS(&command, "nm", "--portability", "--extern-only", build->built->path.text);
+  // With no target named, nm first loads every compiler's plug-in, and all of LLVM with them.
+  ADD_ARGUMENTS(&command, "nm", "--target=default", "--portability", "--extern-only",
+                build->built->path.text);
   Text symbols = {0};
   text_add(&symbols, "\n", 1);
   Problem *problem = &build->built->problem;

@@ -71,7 +71,7 @@ static void prepare(Trial *trial, const Case *shape) {
   float *y = trial_buffer(trial, (Buffer){"y", BUFFER_UPDATED, TYPE_FLOAT, .count = n});
   if (case_is_sampled(shape)) return;
   if (!plain) draw_in_range(random, shape->variant, n, x, y);
-  for (int i = 0; i < n && plain; i++) {
+  for (int i = 0, used = trial_records_used(trial, "x"); i < used && plain; i++) {
     x[i] = random_nonzero(random, 800) / 8.0F;
     y[i] = random_nonzero(random, 800) / 8.0F;
   }

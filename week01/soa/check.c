@@ -95,7 +95,7 @@ static void prepare(Trial *trial, const Case *shape) {
   trial_buffer(trial, (Buffer){"eta", BUFFER_OUTPUT, TYPE_FLOAT, .count = n, .whole = true});
   trial_buffer(trial, (Buffer){"phi", BUFFER_OUTPUT, TYPE_FLOAT, .count = n, .whole = true});
   if (case_is_sampled(shape)) return;
-  for (int i = 0; i < n; i++) {
+  for (int i = 0, used = trial_records_used(trial, "hits"); i < used; i++) {
     hits[i] = draw_hit(trial_random(trial));
     if (shape->variant == ON_THE_AXES) move_to_axis(&hits[i], i);
     if (shape->variant == NEAR_AND_FAR) move_near_or_far(&hits[i], i);

@@ -106,7 +106,7 @@ static void prepare(Trial *trial, const Case *shape) {
   trial_buffer(trial, (Buffer){"largest", BUFFER_OUTPUT, TYPE_FLOAT, .count = 1});
   if (case_is_sampled(shape)) return;
   int peak = shape->size[2] ? LOW + shape->size[2] : random_int(random, 1, HIGH - 1);
-  for (int i = 0; i < n; i++)
+  for (int i = 0, used = trial_records_used(trial, "values"); i < used; i++)
     values[i] =
         shape->variant == ON_EDGES ? beside_edge(i) : draw_value(random, shape->variant, peak);
   if (shape->size[1] != ANYWHERE) place_largest(random, shape->size[1], values, n);

@@ -72,8 +72,8 @@ static bool calls_compact(const Case *shape) {
   return shape->variant >= A_QUARTER;
 }
 
-static void fill_counts(Random *random, const Case *shape, int *counts) {
-  int n = shape->size[0], left = INT_MAX;
+static void fill_counts(Random *random, const Case *shape, int n, int *counts) {
+  int left = INT_MAX;
   for (int i = 0; i < n; i++) counts[i] = random_int(random, 1, 15);
   // Tiles whose total is 0 show an answer that takes 0 to mean "not ready yet".
   for (int i = 0; i < n && shape->variant == MOSTLY_ZEROS; i++)
@@ -106,7 +106,7 @@ static void fill_energies(Random *random, const Case *shape, float *energies) {
 static void prepare_scan(Trial *trial, const Case *shape, int n) {
   // The input is not `whole`, since no sum needs the last count.
   int *counts = trial_buffer(trial, (Buffer){"counts", BUFFER_INPUT, TYPE_INT, .count = n});
-  if (counts) fill_counts(trial_random(trial), shape, counts);
+  if (counts) fill_counts(trial_random(trial), shape, trial_records_used(trial, "counts"), counts);
   trial_buffer(trial, (Buffer){"starts", BUFFER_OUTPUT, TYPE_INT, .count = n, .whole = true});
   trial_buffer(trial, (Buffer){"scratch", BUFFER_SCRATCH, TYPE_INT, .count = scan_scratch_ints(n)});
 }

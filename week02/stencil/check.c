@@ -48,7 +48,7 @@ static void prepare(Trial *trial, const Case *shape) {
   // Small values are easy to add up by eye. The long cases' do not survive a float, and seven of
   // them just fit an int.
   Random *random = trial_random(trial);
-  for (int i = 0; i < n; i++)
+  for (int i = 0, used = trial_records_used(trial, "in"); i < used; i++)
     in[i] = shape->variant == MANY_ZEROS ? (i > 0 && i < n - 1) * random_int(random, -1, 1)
             : n < 4096                   ? random_nonzero(random, 99)
                                          : random_odd(random, 28);

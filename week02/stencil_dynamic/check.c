@@ -59,7 +59,8 @@ static void prepare(Trial *trial, const Case *shape) {
   if (shape->variant == LONG_VALUES)
     draw_long_values(random, in, n);
   else
-    for (int i = 0; i < n; i++) in[i] = random_nonzero(random, LARGEST_INPUT);
+    for (int i = 0, used = trial_records_used(trial, "in"); i < used; i++)
+      in[i] = random_nonzero(random, LARGEST_INPUT);
 }
 
 // The reference slides too, whenever it is asked for the window after the last one.

@@ -60,7 +60,8 @@ static void prepare(Trial *trial, const Case *shape) {
       trial_buffer(trial, (Buffer){"values", BUFFER_INPUT, TYPE_FLOAT, .count = n, .whole = true});
   trial_buffer(trial, (Buffer){"total", BUFFER_OUTPUT, TYPE_FLOAT, .count = 1});
   if (case_is_sampled(shape)) return;
-  for (int i = 0; i < n; i++) values[i] = draw_value(trial_random(trial), shape->variant, i, n);
+  for (int i = 0, used = trial_records_used(trial, "values"); i < used; i++)
+    values[i] = draw_value(trial_random(trial), shape->variant, i, n);
 }
 
 typedef struct {

@@ -52,7 +52,7 @@ static void prepare(Trial *trial, const Case *shape) {
                                .whole = true});
   if (case_is_sampled(shape)) return;
   // Fractions, which a tile of ints would lose.
-  for (size_t i = 0; i < count; i++)
+  for (int i = 0, used = trial_records_used(trial, "in"); i < used; i++)
     in[i] = shape->variant == ANY_FLOAT ? draw_any_float(random, i)
                                         : random_int(random, -9999, 9999) + 0.5F;
 }

@@ -166,7 +166,8 @@ static void prepare(Trial *trial, const Case *shape) {
   trial_buffer(trial, (Buffer){"out", BUFFER_OUTPUT, TYPE_FLOAT, .count = count, .columns = MEMBERS,
                                .whole = true});
   if (case_is_sampled(shape)) return;
-  for (int i = 0; i < n; i += is_tame(&map, in[i], z_end, variant == OUTSIDE)) {
+  for (int i = 0, used = trial_records_used(trial, "in"); i < used;
+       i += is_tame(&map, in[i], z_end, variant == OUTSIDE)) {
     in[i] = draw_track(random, way);
     if (variant == FROM_ALL_SIDES) in[i] = from_any_side(in[i], i, (float)z_end);
   }

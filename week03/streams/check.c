@@ -58,7 +58,8 @@ static void prepare(Trial *trial, const Case *shape) {
       trial, (Buffer){"counts", BUFFER_INPUT, TYPE_INT, .count = n, .place = ON_HOST_PINNED});
   trial_buffer(
       trial, (Buffer){"energies", BUFFER_OUTPUT, TYPE_FLOAT, .count = n, .place = ON_HOST_PINNED});
-  for (int i = 0; counts && i < n; i += counts[i] != pedestal)
+  for (int i = 0, used = trial_records_used(trial, "counts"); counts && i < used;
+       i += counts[i] != pedestal)
     counts[i] = i % 100 < 98 ? draw(trial, ranges[variant].counts) : ranges[variant].counts[i % 2];
 }
 

@@ -6,6 +6,10 @@
 
 enum { MAX_SAMPLED_INPUT_BYTES = 4 << 20 };
 
+/** For an estimate, a long input is cut to so many records, which are then repeated. They fill
+ * whole pages. */
+enum { PATTERN_RECORDS = 65536, LEAST_REPEATED_BYTES = 8 << 20 };
+
 static const size_t element_sizes[] = {
     [TYPE_BYTE] = 1,
     [TYPE_INT] = sizeof(int),
@@ -39,7 +43,18 @@ void *trial_buffer(Trial *trial, Buffer buffer) {
   bool is_held = !case_is_sampled(trial->shape) || layout->bytes <= MAX_SAMPLED_INPUT_BYTES;
   if (is_held && (buffer.role == BUFFER_INPUT || buffer.role == BUFFER_UPDATED))
     held->input = allocate(layout->bytes);
+  size_t period = PATTERN_RECORDS * layout->record_bytes;
+  if (trial->layout.mode == MODE_ESTIMATED && held->input && layout->bytes >= 2 * period &&
+      layout->bytes >= LEAST_REPEATED_BYTES)
+    layout->period = period;
   return held->input;
+}
+
+int trial_records_used(const Trial *trial, const char *name) {
+  size_t index = trial_buffer_index(trial, name);
+  const Buffer *buffer = &trial->held[index].declared;
+  if (trial->layout.buffers[index].period) return PATTERN_RECORDS;
+  return (int)(buffer->count / (buffer->record ? buffer->record : 1));
 }
 
 static void set_scalar(Trial *trial, const char *name, double value, bool is_integer) {
