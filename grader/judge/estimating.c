@@ -7,14 +7,9 @@
 #include "grader/support/sandbox.h"
 #include "grader/toolchain/program.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <signal.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#include <string.h>
 
 /** Sampling ends a run long before this, unless host code goes over large arrays itself. */
 enum { MAX_PROCESSOR_SECONDS = 5 };
@@ -138,28 +133,32 @@ void estimate_answer(const Entry *entry, const char *program, Estimate *estimate
   free(trial);
 }
 
-// A class keeps all cores busy with other answers.
-PendingEstimate estimate_start(const Entry *entry, const char *program) {
-  if (sandbox_folder() || !card_is_wanted() || !entry_timed_case(entry))
-    return (PendingEstimate){0};
-  Estimate *result =
-      mmap(NULL, sizeof *result, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  if (result == MAP_FAILED) return (PendingEstimate){0};
-  fflush(NULL);
-  pid_t child = fork();
-  if (child != 0) return (PendingEstimate){child, result};
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  estimate_answer(entry, program, result);
-  _exit(0);
+typedef struct {
+  const Entry *entry;
+  const char *program;
+} Answer;
+
+static void estimate_and_reply(void *context, Text *reply) {
+  const Answer *answer = context;
+  Estimate *estimate = allocate(sizeof *estimate);
+  estimate_answer(answer->entry, answer->program, estimate);
+  text_add(reply, (const char *)estimate, sizeof *estimate);
+  free(estimate);
 }
 
-bool estimate_finish(PendingEstimate pending, Estimate *estimate) {
-  int ending = -1;
-  if (pending.child > 0 && !estimate) kill(pending.child, SIGKILL);
-  if (pending.child > 0) TEMP_FAILURE_RETRY(waitpid(pending.child, &ending, 0));
-  if (ending == 0 && estimate) *estimate = *pending.result;
-  if (pending.result) munmap(pending.result, sizeof *pending.result);
-  return ending == 0 && estimate;
+// A class keeps all cores busy with other answers.
+Background estimate_start(const Entry *entry, const char *program) {
+  if (sandbox_folder() || !card_is_wanted() || !entry_timed_case(entry)) return (Background){0};
+  return background_start(estimate_and_reply, &(Answer){entry, program});
+}
+
+bool estimate_finish(Background pending, Estimate *estimate) {
+  Text reply = {0};
+  bool is_whole = background_finish(pending, estimate ? &reply : NULL) && estimate &&
+                  reply.length == sizeof *estimate;
+  if (is_whole) memcpy(estimate, reply.data, sizeof *estimate);
+  text_free(&reply);
+  return is_whole;
 }
 
 bool estimate_export_solution(const Entry *entry, const char *root, Problem *problem) {

@@ -6,9 +6,8 @@
 
 #include "grader/estimate/causes.h"
 #include "grader/judge/trial/trial.h"
+#include "grader/support/background.h"
 #include "grader/toolchain/catalogue.h"
-
-#include <sys/types.h>
 
 /** Draws the inputs of a case that is to be estimated. They are the same in every check.
  * trial_free() must follow. */
@@ -21,18 +20,12 @@ bool estimating_run(const Trial *trial, const char *program, Records *records, P
 /** Estimates a right answer's time beside the solution's. */
 void estimate_answer(const Entry *entry, const char *program, Estimate *estimate);
 
-/** An estimate that another process is making. All zeros if there is none. */
-typedef struct {
-  pid_t child;
-  Estimate *result; /**< in memory that both processes see */
-} PendingEstimate;
-
 /** Begins estimate_answer() beside the caller's own work, if it can. estimate_finish() must follow.
  */
-PendingEstimate estimate_start(const Entry *entry, const char *program);
+Background estimate_start(const Entry *entry, const char *program);
 
 /** Waits for it, or ends it if @p estimate is NULL. @return whether @p estimate has been filled */
-bool estimate_finish(PendingEstimate pending, Estimate *estimate);
+bool estimate_finish(Background pending, Estimate *estimate);
 
 /** Writes what estimate_answer() needs of the solution into a copy of the course that has none. */
 bool estimate_export_solution(const Entry *entry, const char *root, Problem *problem);

@@ -125,8 +125,7 @@ static void judge_without_gpu(Grade *grade, const char *program, Outcome *outcom
   judge_cases(job->entry.exercise, program, runs_on, job->seed, outcome);
   if (runs_on != RUNS_ON_EMULATOR) return;
   bool is_estimated = grade->wants_estimate && outcome_is_sound(outcome);
-  PendingEstimate pending =
-      is_estimated ? estimate_start(&job->entry, program) : (PendingEstimate){0};
+  Background pending = is_estimated ? estimate_start(&job->entry, program) : (Background){0};
   judge_sampled_cases(job->entry.exercise, program, outcome);
   judge_long_cases(job->entry.exercise, program, job->seed, outcome);
   judge_shares(job->entry.exercise, program, outcome);

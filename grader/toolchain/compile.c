@@ -42,7 +42,7 @@ static void add_user_options(const ProgramSources *options, Recipe *recipe, Argu
     arguments_add(flags, "-D%s", options->defines.items[i]);
   for (size_t i = 0; i < options->include_folders.count; i++) {
     Path link = path_of("include%zu", i);
-    recipe_folder(recipe, link.text, path_resolved(options->include_folders.items[i]).text);
+    recipe_link(recipe, link.text, path_resolved(options->include_folders.items[i]).text);
     arguments_add(flags, "-I%s", link.text);
   }
   if (options->nvcc) arguments_append(flags, &options->nvcc->preprocessor);
@@ -73,7 +73,7 @@ void unit_plan_begin(UnitPlan *plan, const Build *build, const SourceFile *file)
     arguments_add(&plan->folders, "course/%s/%s", build->entry->week, build->entry->name);
   ADD_ARGUMENTS(&plan->folders, file->is_users ? "beside" : "course");
   if (file->is_users)
-    recipe_folder(recipe, "beside", path_resolved(path_folder(file->path).text).text);
+    recipe_link(recipe, "beside", path_resolved(path_folder(file->path).text).text);
   if (build->options) add_user_options(build->options, recipe, &plan->flags);
   arguments_append(&plan->flags, &file->flags);
   const NvccOptions *nvcc = build->options ? build->options->nvcc : NULL;

@@ -15,9 +15,15 @@
 
 static Status compile_source(Build *build, SourceFile *file) {
   if (!source_read(file->path, &file->text, &build->built->problem)) return STATUS_FAULT;
-  return file->is_users && build->toolchain->compile_users
-             ? build->toolchain->compile_users(build, file)
-             : compile_file(build, file, NULL);
+  if (file->is_users && build->toolchain->compile_users)
+    return build->toolchain->compile_users(build, file);
+  file->precompiled = !file->is_users;
+  Status status = compile_file(build, file, NULL);
+  if (status == STATUS_OK || !file->precompiled) return status;
+  // A damaged cache must stop nobody.
+  file->precompiled = false;
+  *build->built = (Built){0};
+  return compile_file(build, file, NULL);
 }
 
 static Status compile(Build *build, const char *source, bool is_users) {

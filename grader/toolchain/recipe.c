@@ -10,12 +10,9 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -190,7 +187,7 @@ void recipe_distrust_cache(bool distrust) {
 }
 
 Status recipe_make(Recipe *recipe, const char *wanted, Product *product) {
-  recipe_folder(recipe, "course", course_root());
+  recipe_link(recipe, "course", course_root());
   Path result = {{0}};
   text_free(&product->log);
   Hash hash = recipe->confined ? 0 : hash_recipe(recipe);
@@ -205,50 +202,43 @@ Status recipe_make(Recipe *recipe, const char *wanted, Product *product) {
 }
 
 typedef struct {
+  Recipe *recipe;
+  const char *wanted;
+} Order;
+
+/** The product's log follows this in a reply. */
+typedef struct {
   Status status;
   Product product;
-} ChildReport;
+} Delivery;
 
-static bool make_and_report(Recipe *recipe, const char *wanted, int pipe) {
-  prctl(PR_SET_PDEATHSIG, SIGTERM);
-  ChildReport report = {0};
-  report.status = recipe_make(recipe, wanted, &report.product);
-  const Text *log = &report.product.log;
-  FILE *stream = fdopen(pipe, "w");
-  return stream && fwrite(&report, sizeof report, 1, stream) == 1 &&
-         fwrite(text_string(log), 1, log->length, stream) == log->length && fclose(stream) == 0;
+static void make_and_reply(void *context, Text *reply) {
+  const Order *order = context;
+  Delivery delivery = {0};
+  delivery.status = recipe_make(order->recipe, order->wanted, &delivery.product);
+  text_add(reply, (const char *)&delivery, sizeof delivery);
+  text_add(reply, text_string(&delivery.product.log), delivery.product.log.length);
 }
 
-PendingRecipe recipe_start(Recipe *recipe, const char *wanted) {
-  int ends[2] = {-1, -1};
-  fflush(NULL);
-  pid_t child = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
-  if (child == 0) _exit(!make_and_report(recipe, wanted, ends[1]));
-  close(ends[1]);
+Background recipe_start(Recipe *recipe, const char *wanted) {
+  Background pending = background_start(make_and_reply, &(Order){recipe, wanted});
   recipe_free(recipe);
-  return (PendingRecipe){child, ends[0]};
+  return pending;
 }
 
-Status recipe_finish(PendingRecipe pending, Product *product) {
-  Text sent = {0};
-  char block[4096];
-  for (ssize_t got; (got = TEMP_FAILURE_RETRY(read(pending.pipe, block, sizeof block))) > 0;)
-    text_add(&sent, block, (size_t)got);
-  close(pending.pipe);
-  int ending = -1;
-  if (pending.child > 0) TEMP_FAILURE_RETRY(waitpid(pending.child, &ending, 0));
-  ChildReport report = {.status = STATUS_FAULT};
-  fail(&report.product.problem, "a compiler could not be started, or was stopped from outside");
-  text_free(&product->log);
-  Text log = {0};
-  if (ending == 0 && sent.length >= sizeof report) {
-    memcpy(&report, sent.data, sizeof report);
-    text_add(&log, sent.data + sizeof report, sent.length - sizeof report);
+Status recipe_finish(Background pending, Product *product) {
+  Delivery delivery = {.status = STATUS_FAULT};
+  fail(&delivery.product.problem, "a compiler could not be started, or was stopped from outside");
+  Text reply = {0}, log = {0};
+  if (background_finish(pending, &reply) && reply.length >= sizeof delivery) {
+    memcpy(&delivery, reply.data, sizeof delivery);
+    text_add(&log, reply.data + sizeof delivery, reply.length - sizeof delivery);
   }
-  *product = report.product;
+  text_free(&product->log);
+  *product = delivery.product;
   product->log = log;
-  text_free(&sent);
-  return report.status;
+  text_free(&reply);
+  return delivery.status;
 }
 
 Arguments *recipe_command(Recipe *recipe, const char *program) {
@@ -258,7 +248,7 @@ Arguments *recipe_command(Recipe *recipe, const char *program) {
   return command;
 }
 
-void recipe_folder(Recipe *recipe, const char *name, const char *target) {
+void recipe_link(Recipe *recipe, const char *name, const char *target) {
   ADD_ARGUMENTS(&recipe->links, name, target);
 }
 

@@ -6,9 +6,8 @@
 #define GRADER_TOOLCHAIN_RECIPE_H
 
 #include "grader/support/arguments.h"
+#include "grader/support/background.h"
 #include "grader/support/files.h"
-
-#include <sys/types.h>
 
 /** A compiler that writes its -MMD list under this name has its headers tracked. */
 #define RECIPE_HEADER_LIST "headers.d"
@@ -35,8 +34,8 @@ typedef struct {
 /** Begins another command, and hands back its arguments to be added to. */
 Arguments *recipe_command(Recipe *recipe, const char *program);
 
-/** Makes a folder visible in the scratch folder. */
-void recipe_folder(Recipe *recipe, const char *name, const char *target);
+/** Makes a folder or a file visible in the scratch folder. The cache goes by its path alone. */
+void recipe_link(Recipe *recipe, const char *name, const char *target);
 
 /** Makes a file visible in the scratch folder. Its contents count. */
 void recipe_input(Recipe *recipe, const char *name, const char *target);
@@ -50,17 +49,11 @@ Status recipe_make(Recipe *recipe, const char *wanted, Product *product);
  * not know of the system's headers and libraries, so a hit shows nothing about them. */
 void recipe_distrust_cache(bool distrust);
 
-/** A recipe that is being made by another process. */
-typedef struct {
-  pid_t child;
-  int pipe; /**< carries its status, its product and then its log */
-} PendingRecipe;
-
 /** Begins recipe_make() beside the caller's own work. recipe_finish() must follow. */
-PendingRecipe recipe_start(Recipe *recipe, const char *wanted);
+Background recipe_start(Recipe *recipe, const char *wanted);
 
 /** Waits for a recipe that was begun. @return as recipe_make() */
-Status recipe_finish(PendingRecipe pending, Product *product);
+Status recipe_finish(Background pending, Product *product);
 
 /** Releases a recipe that will not be made. */
 void recipe_free(Recipe *recipe);

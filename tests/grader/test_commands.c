@@ -104,6 +104,20 @@ Test(commands, damaged_precompiled_headers_fail_nobody) {
     for (size_t i = 0; i < found.gl_pathc; i++) cr_assert_eq(truncate(found.gl_pathv[i], 1000), 0);
     globfree(&found);
   }
+  assert_status(
+      gpucourse(WORDS(place.text), WORDS("check", "saxpy", "--solutions", "--backend", "emulator")),
+      0);
+}
+
+Test(commands, a_define_that_changes_the_headers_is_heeded) {
+  Path program = scratch_file(
+      "program.cu", "#include <assert.h>\n"
+                    "__global__ void k() { assert(N == 2); }\n"
+                    "int main() { k<<<1, 1>>>(); return cudaDeviceSynchronize() != 0; }\n");
+  assert_status(gpucourse(NULL, WORDS("run", program.text, "--backend", "emulator", "-DN=2")), 0);
+  assert_status(gpucourse(NULL, WORDS("run", program.text, "--backend", "emulator", "-DN=1")), 1);
+  assert_status(
+      gpucourse(NULL, WORDS("run", program.text, "--backend", "emulator", "-DN=1", "-DNDEBUG")), 0);
 }
 
 Test(commands, run_passes_on_defines_folders_and_arguments) {

@@ -124,8 +124,21 @@ static void precompile(Arguments *command, const char *product) {
                 "-o", product);
 }
 
+// Only such macros change what the headers mean. Under C++20, clang takes a precompiled function
+// for both sides as two definitions that clash.
+static bool suits_prelude(const Unit *unit) {
+  for (size_t i = 0; i < unit->flags->count; i++) {
+    const char *flag = unit->flags->items[i];
+    if (starts_with(flag, "-D_") || starts_with(flag, "-DCUDA") || starts_with(flag, "-DNDEBUG"))
+      return false;
+  }
+  return unit->precompiled && !unit->nvcc.preprocessor.count && unit->nvcc.standard < 20;
+}
+
 // Reading cuda_runtime.h, with the C++ library behind it, is most of the work on a short file.
-static bool add_prelude(Recipe *recipe, const NvccOptions *nvcc) {
+static bool add_prelude(Recipe *recipe, const Unit *unit) {
+  if (!suits_prelude(unit)) return false;
+  const NvccOptions *nvcc = &unit->nvcc;
   Recipe prelude = {0};
   Arguments *device = begin_device_pass(&prelude, nvcc);
   ADD_ARGUMENTS(device, "-MD", "-MF", RECIPE_HEADER_LIST);
@@ -133,7 +146,11 @@ static bool add_prelude(Recipe *recipe, const NvccOptions *nvcc) {
   precompile(begin_host_pass(&prelude, true, nvcc), "host.pch");
   Product product = {0};
   bool made = recipe_make(&prelude, "host.pch", &product) == STATUS_OK;
-  if (made) recipe_folder(recipe, "prelude", path_folder(product.path.text).text);
+  if (made) {
+    recipe_link(recipe, "host.pch", product.path.text);
+    recipe_link(recipe, "device.pch",
+                path_of("%s/device.pch", path_folder(product.path.text).text).text);
+  }
   text_free(&product.log);
   return made;
 }
@@ -245,9 +262,9 @@ static bool compile(Recipe *recipe, const Unit *unit, Problem *problem) {
                   UNIT_OBJECT);
     return true;
   }
-  bool precompiled = unit->precompiled && add_prelude(recipe, &unit->nvcc);
+  bool precompiled = add_prelude(recipe, unit);
   Arguments *device = begin_device_pass(recipe, &unit->nvcc);
-  add_headers(device, unit, precompiled ? "prelude/device.pch" : NULL);
+  add_headers(device, unit, precompiled ? "device.pch" : NULL);
   ADD_ARGUMENTS(device, "-MMD", "-MF", RECIPE_HEADER_LIST, "-S", "-emit-llvm", "-Xclang",
                 "-disable-llvm-passes", unit->name, "-o", "written.ll");
   bool for_debugger = unit->is_users && unit->target->debug;
@@ -258,25 +275,25 @@ static bool compile(Recipe *recipe, const Unit *unit, Problem *problem) {
   // The runtime reads the embedded PTX as a string, so it gets a zero byte.
   ADD_ARGUMENTS(recipe_command(recipe, "truncate"), "-s", "+1", "unit.ptx");
   Arguments *host = begin_host_pass(recipe, unit->is_users, &unit->nvcc);
-  add_headers(host, unit, precompiled ? "prelude/host.pch" : NULL);
+  add_headers(host, unit, precompiled ? "host.pch" : NULL);
   ADD_ARGUMENTS(host, "-Xclang", "-fcuda-include-gpubinary", "-Xclang", "unit.ptx", "-c",
                 unit->name, "-o", UNIT_OBJECT);
   return true;
 }
 
 void emulator_plan_marked_ir(Recipe *recipe, const Unit *unit) {
-  bool precompiled = unit->precompiled && add_prelude(recipe, &unit->nvcc);
+  bool precompiled = add_prelude(recipe, unit);
   Arguments *command = begin_device_pass(recipe, &unit->nvcc);
-  add_headers(command, unit, precompiled ? "prelude/device.pch" : NULL);
+  add_headers(command, unit, precompiled ? "device.pch" : NULL);
   ADD_ARGUMENTS(command, "-include", "emulator/marks.h", "-fkeep-static-consts", "-w",
                 "-ferror-limit=0", "-MMD", "-MF", RECIPE_HEADER_LIST, "-S", "-emit-llvm", "-Xclang",
                 "-disable-llvm-passes", unit->name, "-o", MARKED_IR);
 }
 
 void emulator_plan_unrolled(Recipe *recipe, const Unit *unit) {
-  bool precompiled = unit->precompiled && add_prelude(recipe, &unit->nvcc);
+  bool precompiled = add_prelude(recipe, unit);
   Arguments *command = begin_device_pass(recipe, &unit->nvcc);
-  add_headers(command, unit, precompiled ? "prelude/device.pch" : NULL);
+  add_headers(command, unit, precompiled ? "device.pch" : NULL);
   ADD_ARGUMENTS(command, EMULATOR_UNROLLING_FLAGS, "-g0", "-w", "-MMD", "-MF", RECIPE_HEADER_LIST,
                 "-S", unit->name, "-o", UNROLLED_PTX);
 }

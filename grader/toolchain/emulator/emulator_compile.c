@@ -227,7 +227,7 @@ static Status compile_beside_nvcc(Build *build, SourceFile *file, ClangResult *c
   unit_plan_begin(&all_passes, build, file);
   nvcc_check_plan(&device_pass.recipe, &device_pass.unit, NVCC_DEVICE_PASS);
   nvcc_check_plan(&all_passes.recipe, &all_passes.unit, NVCC_ALL_PASSES);
-  PendingRecipe pending = recipe_start(&device_pass.recipe, NVCC_CHECK_PRODUCT);
+  Background pending = recipe_start(&device_pass.recipe, NVCC_CHECK_PRODUCT);
   ask_clang(build, file, clang);
   bool in_doubt = !is_beyond_doubt(build, file, clang, &all_passes.recipe.copy);
   Product answer = {0};
@@ -262,21 +262,10 @@ static Status compile_host_file(Build *build, SourceFile *file, ClangResult *cla
   return status;
 }
 
-// -D and -I can change what the headers mean, the sandbox does not show the cache, and under C++20
-// clang takes a precompiled function for both sides as two definitions that clash.
-static bool may_be_precompiled(const ProgramSources *options, const char *path) {
-  if (sandbox_holds(path)) return false;
-  if (!options) return true;
-  const NvccOptions *nvcc = options->nvcc;
-  return !options->defines.count && !options->include_folders.count &&
-         nvcc_language_of(nvcc, path) == LANGUAGE_CUDA &&
-         !(nvcc && (nvcc->preprocessor.count || nvcc->standard >= 20));
-}
-
 Status emulator_compile(Build *build, SourceFile *file) {
   if (file->as_listing) return compile_listing(build, file);
   const ProgramSources *options = build->options;
-  file->precompiled = may_be_precompiled(options, file->path);
+  file->precompiled = true;
   ClangResult *clang = allocate(sizeof *clang);
   Status status;
   if (nvcc_language_of(options ? options->nvcc : NULL, file->path) != LANGUAGE_CUDA) {

@@ -66,7 +66,7 @@ Status thrust_compile(Build *build, SourceFile *file) {
   UnitPlan plan;
   unit_plan_begin(&plan, build, file);
   nvcc_check_plan(&plan.recipe, &plan.unit, NVCC_ALL_PASSES);
-  PendingRecipe pending = recipe_start(&plan.recipe, NVCC_CHECK_PRODUCT);
+  Background pending = recipe_start(&plan.recipe, NVCC_CHECK_PRODUCT);
   unit_plan_free(&plan);
   Status status = compile_file(build, file, NULL);
   Product answer = {0};
