@@ -38,6 +38,9 @@ static bool partial_tiles(size_t i) {
 static bool frame(size_t i) {
   return i < 40 || i >= COUNT - 40 || i % 40 == 0 || i % 40 == 39;
 }
+static bool few_near_an_edge(size_t i) {
+  return i == 50 || i == 101 || i == 322;
+}
 static bool one(size_t i) {
   return i == 500;
 }
@@ -59,6 +62,7 @@ Test(pattern, wrong_values_are_described_by_their_pattern) {
       {halo, -1, 0, "all within 3 of a multiple of 128"},
       {partial_tiles, POISON_WORD, 40, "only its top left corner of 16 by 32 is right"},
       {frame, -1, 40, "all in a border 1 wide"},
+      {few_near_an_edge, -1, 40, "3 of the 1,000 values of out are wrong, from"},
       {one, -1, 0, "only out[500] is wrong: it is -1; it should be 250000"},
       {every_seventh, -1, 0, "143 of the 1,000 values of out are wrong, from out[5] to out[999]"},
   };

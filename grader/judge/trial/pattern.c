@@ -151,7 +151,9 @@ static bool border(const Survey *survey, Description *description) {
   SET_TEXT(description->message, "%s of the %s values of %s %s, all in a border %zu wide",
            grouped(survey->wrong).text, grouped(survey->count).text, survey->name, verdict(survey),
            depth);
-  return 4 * depth < rows && 4 * depth < columns;
+  if (4 * depth >= rows || 4 * depth >= columns) return false;
+  // A few wrong cells may all lie near an edge by chance.
+  return 10 * survey->wrong >= survey->count - (rows - 2 * depth) * (columns - 2 * depth);
 }
 
 static bool tail(const Survey *survey, Description *description) {
