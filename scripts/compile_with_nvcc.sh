@@ -1,8 +1,9 @@
 #!/bin/sh
 # compile_with_nvcc.sh [--graded] [NVCC]: compiles every demo, skeleton, solution, driver and
 # benchmark with warnings as errors. It needs MPI's headers, and no GPU.
-# Each demo is linked with its solution. The other files stop at PTX: nvcc has then read both host
-# and device code, in a third of the time. --graded takes only what a check or reco needs.
+# Each demo is linked with its solution. The other files stop at PTX: nvcc has then read both host and
+# device code, in a third of the time. Nothing is run, so nothing is optimised, which needs nvcc 12.9.
+# --graded takes only what a check or reco needs.
 set -eu
 cd "${0%/*}/.."
 mode=--all
@@ -11,7 +12,7 @@ nvcc=${1:-nvcc}
 mkdir -p build/nvcc
 
 compile() {
-  "$nvcc" -std=c++17 -arch=sm_75 --extended-lambda -Werror all-warnings -Xcompiler -Wall,-Wextra,-Werror "$@"
+  "$nvcc" -std=c++17 -arch=sm_75 --extended-lambda --Ofast-compile=max -Werror all-warnings -Xcompiler -Wall,-Wextra,-Werror "$@"
 }
 
 compile_exercise() {

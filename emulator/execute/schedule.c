@@ -25,6 +25,9 @@ uint64_t schedule_stride_from(uint64_t least, uint64_t count) {
   return least;
 }
 
+/** With 64 threads or more in a block, the index of a thread has passed 24 bits here. */
+enum { FURTHEST_ROUND_BLOCK = 1 << 18 };
+
 static uint64_t draw_stride(Schedule *schedule, uint64_t count) {
   return schedule_stride_from(random_bits(&schedule->random) % count, count);
 }
@@ -57,11 +60,17 @@ void schedule_begin(Launch *launch) {
   schedule->block_stride = draw_stride(schedule, launch->block_count);
 }
 
-/** The last block, the first, and others at even distances, which avoid the edges of a square. */
+/** The last block, the first, and others at even distances, which avoid the edges of a square. In a
+ * vast grid, one is at a power of two, where an index of too few bits starts again from 0. */
 static uint64_t sampled_block(uint64_t count, uint64_t samples, uint64_t index) {
   if (index < 2) return index ? 0 : count - 1;
-  Wide between = count - 2;
-  return 1 + (uint64_t)(((index - 2) * between + between * 618 / 1000) / (samples - 2));
+  Wide between = count - 2, start = (index - 2) * between;
+  uint64_t round = FURTHEST_ROUND_BLOCK;
+  while (round > between) round /= 2;
+  if (sampling_is_on() && count > MAX_BLOCKS_OF_ANY_GPU &&
+      (Wide)(round - 1) * (samples - 2) - start < between)
+    return round;
+  return 1 + (uint64_t)((start + between * 618 / 1000) / (samples - 2));
 }
 
 uint64_t schedule_block(const Launch *launch, uint64_t started) {

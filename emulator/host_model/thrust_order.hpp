@@ -62,11 +62,12 @@ OnDevice<Policy, Iterator> for_each(Policy &policy, Iterator first, Iterator las
   return for_each_n(policy, first, last - first, function);
 }
 
-// Its operator has to be commutative.
+// Its operator has to be commutative. Of the zip that inner_product gives it, only the first
+// iterator has a proper end.
 template <typename Policy, typename Iterator, typename Value, typename Operator>
 OnDevice<Policy, Value> reduce(Policy &policy, Iterator first, Iterator last, Value start,
                                Operator combine) {
-  return reduce(thrusts_own(policy), thrust::make_reverse_iterator(last),
+  return reduce(thrusts_own(policy), thrust::make_reverse_iterator(first + (last - first)),
                 thrust::make_reverse_iterator(first), start, combine);
 }
 

@@ -6,10 +6,11 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { MAX_ARRAYS = 32, MAX_MOVED_BYTES = 4 << 20 };
+enum { MAX_ARRAYS = 32, MAX_NOTED_BLOCKS = 16, MAX_MOVED_BYTES = 4 << 20 };
 
 /** Past this much work kernels no longer run, and past this many launches the program ends. */
 enum { MAX_WARP_INSTRUCTIONS = 500000, MAX_LAUNCHES = 4096 };
@@ -21,7 +22,9 @@ typedef struct {
   uint64_t address;
   uint64_t in_block, in_busiest; /**< bytes of the running block, and of any in its launch */
   uint64_t in_sample;            /**< bytes of all blocks that have run in this launch */
-  uint64_t fetched;              /**< bytes that copies have taken from it */
+  uint64_t first_reached[MAX_NOTED_BLOCKS]; /**< the address at which each of those began */
+  uint64_t repeats; /**< how many began where another had, so that a byte was counted twice */
+  uint64_t fetched; /**< bytes that copies have taken from it */
   bool is_expected; /**< otherwise it is the program's own, and may be on the way to an output */
   TraceCoverage record;
 } ExpectedArray;
@@ -118,7 +121,14 @@ uint64_t sampling_begin_launch(uint64_t blocks) {
 
 void sampling_count(uint64_t address, uint64_t bytes, TraceAction action) {
   ExpectedArray *array = array_at(address, action);
-  if (array) array->in_block += bytes;
+  if (!array) return;
+  if (!array->in_block && blocks_ended < MAX_NOTED_BLOCKS) {
+    size_t same = 0;
+    while (same < blocks_ended && array->first_reached[same] != address) same++;
+    array->repeats += same < blocks_ended;
+    array->first_reached[blocks_ended] = address;
+  }
+  array->in_block += bytes;
 }
 
 uint64_t sampling_block_steps(void) {
@@ -154,13 +164,15 @@ void sampling_end_launch(const TraceLaunch *totals, const TracePlace *place, boo
     uint64_t bytes;
     counts_are_unknown |=
         __builtin_mul_overflow(array->in_busiest, blocks - blocks_ended, &bytes) ||
-        __builtin_add_overflow(record->reached + array->in_sample, bytes, &record->reached);
+        __builtin_add_overflow(record->reached + array->in_sample - array->repeats, bytes,
+                               &record->reached);
     record->launches++;
     record->blocks = blocks;
     record->block_bytes = array->in_busiest;
     record->has_signals |= totals->has_signals;
     record->place = *place;
-    array->in_busiest = array->in_sample = 0;
+    array->in_busiest = array->in_sample = array->repeats = 0;
+    memset(array->first_reached, 0, sizeof array->first_reached);
   }
 }
 

@@ -38,7 +38,8 @@ extern "C" {
 #endif
 
 /** Sets results[i] to pixel_charge(times[i]) for each pixel hit, and to tube_distance(times[i]) for
- * each tube hit. It may return before its kernels have ended.
+ * each tube hit. Both arrays are aligned as cudaMalloc aligns them. It may return before its
+ * kernels have ended.
  * @param tracks the number of tracks, from 0 to 2^24
  * @param times tracks * TRACK_HITS floats from 0 to 1 in device memory, which must stay as they are
  * @param results as many floats in device memory, in the same order */

@@ -15,8 +15,8 @@ enum { FILTER_RADIUS = 2, FILTER_SIZE = 2 * FILTER_RADIUS + 1 };
  *
  *     out[y][x] = max(0, bias + the sum of weights[dy + 2][dx + 2] * image[y + dy][x + dx])
  *
- * where pixels outside the image count as 0. All three arrays are stored row after row. It may
- * return before its kernel has ended.
+ * where pixels outside the image count as 0. All three arrays are stored row after row, and both
+ * images are aligned as cudaMalloc aligns them. It may return before its kernel has ended.
  * @param image height rows of width floats in device memory, which must stay as they are
  * @param width the number of columns, from 0 to 16,384
  * @param height the number of rows, from 0 to 16,384

@@ -9,6 +9,7 @@ extern "C" {
 #endif
 
 /** Sets y[i] = a * x[i] + y[i] for every i below n. It may return before its kernel has ended.
+ * Both arrays are aligned as cudaMalloc aligns them.
  * @param n the number of elements, which may be 0
  * @param a the factor
  * @param x n floats in device memory, which must stay as they are

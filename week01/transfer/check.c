@@ -27,7 +27,10 @@ static const Case cases[] = {
     {.size = {502, 61, LONG_COUNTS}, .note = "counts of any sign and size"},
     {.size = {502, 61, LONG_GAINS}, .note = "gains of any sign and size"},
     {.size = {70001, 1009}, .use = CASE_TECHNIQUE},
-    // More gains than constant or shared memory holds, or a short can count.
+    // Just more gains than shared memory holds by default, and then than constant memory does.
+    {.size = {13001, 12289}},
+    {.size = {17001, 16385}},
+    // More gains than any shared memory holds, or a short can count.
     {.size = {70001, 66003}},
     {.size = {5000011, 4096}, .use = CASE_LARGE},
     {.size = {1 << 22, 4096}, .use = CASE_TIMED},

@@ -22,8 +22,8 @@ extern "C" {
 #endif
 
 /** Counts the values in each bin, and finds the tallest bin's count and the largest value.
- * All pointers are to device memory, and the three outputs hold garbage on entry. It may return
- * before its kernels have ended.
+ * All pointers are to device memory, aligned as cudaMalloc aligns it, and the three outputs hold
+ * garbage on entry. It may return before its kernels have ended.
  * @param values n finite floats, which must stay as they are
  * @param n the number of values, from 0 to 2^30
  * @param counts HISTOGRAM_BINS ints: each gets the number of values in that bin

@@ -12,8 +12,8 @@ extern "C" {
  *
  * If there are more hits than slots, every slot gets a different hit, it does not matter which, and
  * *count > capacity tells the caller so. If there are fewer, they fill the first *count slots, and
- * the rest may hold anything. All pointers are to device memory, and both outputs hold garbage on
- * entry. It may return before its kernels have ended.
+ * the rest may hold anything. All pointers are to device memory, aligned as cudaMalloc aligns it,
+ * and both outputs hold garbage on entry. It may return before its kernels have ended.
  * @param energies n finite floats, which must stay as they are
  * @param n the number of energies, from 0 to 2^30
  * @param threshold what a hit's energy exceeds; it may be negative

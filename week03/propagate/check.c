@@ -9,7 +9,7 @@ enum { OPERATIONS_PER_STEP = 142 };
 // Four stages may each fetch three components apart. Blending corners by hand takes 16 or more.
 enum { MOST_FETCHES = 13 };
 
-enum { VARYING, UNIFORM, BACKWARDS, OUTSIDE, RAMP, FROM_ALL_SIDES, AMONG_OTHERS, FINE };
+enum { VARYING, UNIFORM, BACKWARDS, OUTSIDE, RAMP, FROM_ALL_SIDES, AMONG_OTHERS, FINE, MOVED };
 
 #define SAME_EVERYWHERE .variant = UNIFORM, .note = "a uniform field"
 
@@ -25,6 +25,7 @@ static const Case cases[] = {
     {.size = {63, 1, 1}, .variant = RAMP, .note = "the same step backwards"},
     {.size = {65, 25}, .variant = BACKWARDS, .note = "followed backwards"},
     {.size = {257, 20}, .variant = OUTSIDE, .note = "tracks that leave the map"},
+    {{34, 20}, .variant = MOVED, .note = "as many points as in the last map, in other places"},
     {{42, 20},
      .variant = FROM_ALL_SIDES,
      .note = "tracks before, behind and on the plane, some with no charge"},
@@ -144,6 +145,7 @@ static void prepare(Trial *trial, const Case *shape) {
   trial_set_operations(trial, (double)n * shape->size[1] * OPERATIONS_PER_STEP);
   FieldMap map = {.grid = {{12, 9, 20}, {-990, -500, -760}, {180, 125, 80}}};
   if (variant == RAMP) map.grid = (FieldGrid){{34, 18, 2}, {-990, -510, -760}, {60, 60, 1520}};
+  if (variant == MOVED) map.grid = (FieldGrid){{12, 9, 20}, {-1000, -580, -800}, {210, 130, 95}};
   if (variant == FROM_ALL_SIDES)
     map.grid = (FieldGrid){{5, 7, 300}, {-900.5F, -450.25F, -710.5F}, {450.5F, 150.75F, 4.75F}};
   if (variant == FINE) map.grid = fine_grid(shape->size[2]);
@@ -313,6 +315,9 @@ static void name_cause(Trial *trial, const Model *model) {
           "Each track has its own h, which may be negative or 0, and q_over_p may be "
           "0. The grid's origin and spacing need not be whole numbers.",
       [AMONG_OTHERS] = "Take the grid and the texture from the DeviceField that is passed in.",
+      [FINE] = "Coarser maps gave the right result, so look at the way from mm to texels: half a "
+               "texel matters here, and each axis has its own spacing.",
+      [MOVED] = "Take the whole grid from the DeviceField that is passed in, in every call.",
       [OUTSIDE] = "Outside the map the field must be that of the nearest place inside: see the "
                   "texture's addressMode, for all three axes.",
   };

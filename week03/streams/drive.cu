@@ -21,6 +21,10 @@ static Calibrator *create_and_run(int n, int **its_counts, float **its_energies)
   return made;
 }
 
+static void run_as_asked(void) {
+  streams_run(calibrator, (int)drive_real("pedestal"), (float)drive_real("gain"));
+}
+
 void drive_prepare(void) {
   int n = drive_int("n"), *other_counts;
   float *other_energies;
@@ -31,8 +35,12 @@ void drive_prepare(void) {
   }
   if (drive_int("among_others")) older = create_and_run(n / 3, &other_counts, &other_energies);
   calibrator = create_and_run(n, &counts, &energies);
-  if (drive_int("among_others"))
+  if (drive_int("among_others")) {
+    // What this run leaves outside its calibrator is then replaced by the other's.
+    run_as_asked();
+    cudaDeviceSynchronize();
     streams_destroy(create_and_run(n / 2, &other_counts, &other_energies));
+  }
   if (n == 0) return;
   memcpy(counts, drive_buffer("counts"), drive_bytes("counts"));
   memcpy(energies, drive_buffer("energies"), drive_bytes("energies"));
@@ -47,7 +55,7 @@ static void take_results(void) {
 // The runner waits for the device after this, which would hide a missing wait. So the results are
 // taken at once, except where that would be timed.
 void drive_call(void) {
-  streams_run(calibrator, (int)drive_real("pedestal"), (float)drive_real("gain"));
+  run_as_asked();
   if (drive_int("n") < TIMED_SIZE) take_results();
 }
 

@@ -16,6 +16,8 @@ static const Case cases[] = {
     {.variant = SCENE_LEAPS, .note = "cells that skip two layers"},
     {{3}, .variant = SCENE_CHAINS, .note = "chains of every length"},
     {{300}, .variant = SCENE_FAN, .note = "cells with 300 neighbours"},
+    {{100}, .variant = SCENE_SIEVE, .note = "100 cells start at one hit, and 66 are neighbours"},
+    {{6200}, .variant = SCENE_SIEVE, .note = "a cell with over 4,096 neighbours"},
     {{66000}, .variant = SCENE_LATE, .note = "only the last few hits make cells"},
     {.variant = SCENE_LEAPS, .note = BESIDE_ANOTHER},
     {{0, 0, ROOM_EXACT, ROOM_EXACT}, .variant = SCENE_LEAPS, .note = "just enough room"},

@@ -23,6 +23,7 @@ typedef enum {
   SCENE_WEDGE,
   SCENE_BUNDLE, /**< very many cells from few hits: the first size is a layer's hits */
   SCENE_FAN,    /**< one hit from which as many cells go on as the first size says */
+  SCENE_SIEVE,  /**< the same after a single cell, of which only two in three are neighbours */
   SCENE_CHAINS, /**< chains of every length on 16 layers; the first size is min_hits */
   SCENE_LEAPS,  /**< cells that may skip two layers */
   SCENE_FLAT,   /**< the sizes are the layers, 0 to 2, and the rays; nothing is cut */
@@ -150,6 +151,12 @@ static inline int add_rays(Trial *trial, const Case *shape, RayScene *scene, Cut
   cuts->max_cell_dphi = shape->variant == SCENE_FLAT ? INFINITY : 0.1F;
   if (shape->variant == SCENE_FAN) {
     add_ray(trial, scene, (int[MAX_LAYERS]){2, 1, shape->size[0]});
+    return 3;
+  }
+  if (shape->variant == SCENE_SIEVE) {
+    cuts->max_neighbour_deta = 0.3F;
+    add_ray(trial, scene, (int[MAX_LAYERS]){1, 1, shape->size[0]});
+    for (int i = 2; i < scene->count; i += 3) scene->points[i].z *= -1;
     return 3;
   }
   if (shape->variant == SCENE_CHAINS) {

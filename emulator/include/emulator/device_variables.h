@@ -27,11 +27,7 @@ __EMULATOR_INDEX(blockIdx, ctaid)
 __EMULATOR_INDEX(blockDim, ntid)
 __EMULATOR_INDEX(gridDim, nctaid)
 
-// warpSize is no constant expression in CUDA. Its value comes under another name, which only the
-// optimiser connects with it.
+// warpSize is no constant expression in CUDA, so only the optimiser is told its value.
 extern const __device__ int warpSize __asm__("__emulator_warp_size");
-#ifdef __CUDA_ARCH__
-static const __device__ int __emulator_warp_size __asm__("__emulator_warp_size") = 32;
-#endif
 
 #endif

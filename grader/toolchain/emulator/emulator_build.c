@@ -214,7 +214,10 @@ static void add_ptx_from_ir(Recipe *recipe, bool is_users, bool for_debugger) {
   run_on_ir(recipe, "unset_locals.awk", "divisors.ll", "instrumented.ll", 1);
   // Otherwise a printf between two tests of the same condition is copied into both branches, and
   // lanes that print together on a GPU print apart.
-  ADD_ARGUMENTS(recipe_command(recipe, "sed"), "-i", "s/^declare .* @vprintf(.*)$/& convergent/",
+  const char *mark_printf = "s/^declare .* @vprintf(.*)$/& convergent/";
+  const char *define_warp_size = "s/^\\(@__emulator_warp_size =\\) .*\\(addrspace([0-9])\\).*/\\1 "
+                                 "internal \\2 constant i32 32/";
+  ADD_ARGUMENTS(recipe_command(recipe, "sed"), "-i", "-e", mark_printf, "-e", define_warp_size,
                 "instrumented.ll");
   if (is_users) add_overrun_trial(recipe);
   Arguments *command = recipe_command(recipe, tool_clang());
@@ -265,8 +268,9 @@ static bool compile(Recipe *recipe, const Unit *unit, Problem *problem) {
   bool precompiled = add_prelude(recipe, unit);
   Arguments *device = begin_device_pass(recipe, &unit->nvcc);
   add_headers(device, unit, precompiled ? "device.pch" : NULL);
-  ADD_ARGUMENTS(device, "-MMD", "-MF", RECIPE_HEADER_LIST, "-S", "-emit-llvm", "-Xclang",
-                "-disable-llvm-passes", unit->name, "-o", "written.ll");
+  // -MMD would leave out some of the emulator's headers, which call themselves the system's.
+  ADD_ARGUMENTS(device, unit->is_users ? "-MD" : "-MMD", "-MF", RECIPE_HEADER_LIST, "-S",
+                "-emit-llvm", "-Xclang", "-disable-llvm-passes", unit->name, "-o", "written.ll");
   bool for_debugger = unit->is_users && unit->target->debug;
   // The driver gives optimised device code only line tables, so the compiler is told directly.
   if (for_debugger)

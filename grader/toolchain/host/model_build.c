@@ -15,7 +15,8 @@ void gcc_add_unit(Arguments *command, const Unit *unit) {
   for (size_t i = 0; i < unit->quote_folders->count; i++)
     ADD_ARGUMENTS(command, "-iquote", unit->quote_folders->items[i]);
   arguments_append(command, unit->flags);
-  ADD_ARGUMENTS(command, "-fmax-errors=5", "-MMD", "-MF", RECIPE_HEADER_LIST, "-c", unit->name);
+  // -MMD would leave out the model's own headers, which call themselves the system's.
+  ADD_ARGUMENTS(command, "-fmax-errors=5", "-MD", "-MF", RECIPE_HEADER_LIST, "-c", unit->name);
 }
 
 // Optimising would move a racing update into a register, and blur whose code made an access.

@@ -4,7 +4,7 @@
 const unsigned ALL = 0xffffffffu;
 
 __global__ void shuffles() {
-  int lane = threadIdx.x % 32, value = 100 + lane;
+  int lane = threadIdx.x % warpSize, value = 100 + lane;
   EXPECT(__shfl_sync(ALL, value, 7) == 107);
   EXPECT(__shfl_sync(ALL, value, lane - 1) == 100 + (lane + 31) % 32);
   EXPECT(__shfl_sync(ALL, value, 11, 8) == 100 + lane / 8 * 8 + 3);
