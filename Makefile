@@ -83,7 +83,7 @@ build/libmodel.a: $(call objects_of,$(MODEL_SOURCES))
 
 # Only CUDA's own names stay visible, so none of the emulator's can clash with a learner's.
 EMULATOR_EXPORTS := 'cuda*' '__cuda*' '__tsan*' '__ubsan*' '__sanitizer_cov_*' '__wrap_*' emulator_name_allocation emulator_mark_undefined \
-                    emulator_bound_host_array emulator_describe_array emulator_expect_whole emulator_repeat_array emulator_begin_timed_call
+                    emulator_bound_host_array emulator_describe_array emulator_expect_whole emulator_advance_count emulator_repeat_array emulator_begin_timed_call
 build/libemulator.a: $(call objects_of,$(EMULATOR_SOURCES))
 	$(LD) -r $^ -o $(OBJECTS)/emulator.o
 	objcopy --wildcard $(OLD_NAMES) $(addprefix --keep-global-symbol=,$(EMULATOR_EXPORTS)) $(OBJECTS)/emulator.o

@@ -75,9 +75,12 @@ ALWAYS_INLINE void run(Access *access, Pattern *pattern, uint64_t address) {
   counters_add_access(access, pattern, address);
   if (access->warp->launch->is_followed)
     access->warp->launch->request->profiler->lanes_access(access, pattern, address);
-  if (access->warp->launch->schedule.is_sampled)
+  if (access->warp->launch->schedule.is_sampled) {
     sampling_count(address, (uint64_t)lane_count(access->lanes) * access->bytes,
                    action_of(access->instruction));
+    if (access->instruction->kind == DO_ATOMIC)
+      sampling_begin_update(address, access->object->bytes + first);
+  }
   if (access->instruction->kind == DO_LOAD)
     load(access, pattern);
   else if (access->instruction->kind == DO_STORE)

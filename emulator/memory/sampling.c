@@ -32,6 +32,8 @@ typedef struct {
 static ExpectedArray arrays[MAX_ARRAYS];
 static size_t array_count;
 
+static struct { uint64_t address, amount; } advance;
+
 static uint64_t launches, instructions, blocks_wanted, blocks_ended;
 static bool memory_is_a_guess, host_shares_memory, host_is_guessing;
 static bool runs_one_share, counts_are_unknown, reads_are_unknown;
@@ -129,6 +131,21 @@ void sampling_count(uint64_t address, uint64_t bytes, TraceAction action) {
     array->first_reached[blocks_ended] = address;
   }
   array->in_block += bytes;
+}
+
+void emulator_advance_count(void *count, unsigned long long amount) {
+  advance.address = (uintptr_t)count, advance.amount = amount;
+}
+
+void sampling_begin_update(uint64_t address, uint8_t *contents) {
+  if (address != advance.address) return;
+  uint64_t count;
+  memcpy(&count, contents, sizeof count);
+  count += advance.amount;
+  memcpy(contents, &count, sizeof count);
+  advance.address = 0;
+  // An answer may also hand out its work with the count, which then runs past that work's end.
+  emulator_doubt(DOUBT_READS);
 }
 
 uint64_t sampling_block_steps(void) {

@@ -36,6 +36,9 @@ uint64_t sampling_begin_launch(uint64_t blocks);
 /** Counts bytes that the running block reads or writes. */
 void sampling_count(uint64_t address, uint64_t bytes, TraceAction action);
 
+/** An atomic is about to change @p contents, at @p address: see emulator_advance_count(). */
+void sampling_begin_update(uint64_t address, uint8_t *contents);
+
 /** The warp instructions after which a block is given up. */
 uint64_t sampling_block_steps(void);
 

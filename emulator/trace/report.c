@@ -65,6 +65,7 @@ void emulator_report(const TraceFinding *finding) {
                                  finding->kind == KIND_STREAM_RACE ||
                                  finding->kind == KIND_HOST_RACE;
   if (doubted >= (depends_on_kernel ? DOUBT_KERNELS : DOUBT_ALL)) return;
+  if (doubted == DOUBT_READS && depends_on_kernel && finding->access.action != ACTION_WRITE) return;
   // A launch or a copy that was refused wrote nothing; reading its output is no second mistake.
   if (finding->kind == KIND_UNINITIALISED_READ && work_was_left_undone) return;
   work_was_left_undone |= finding->kind == KIND_BAD_LAUNCH || finding->kind == KIND_BAD_COPY;

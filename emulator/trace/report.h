@@ -25,7 +25,7 @@ void emulator_tap_records(void (*tap)(TraceRecordType type, const void *record))
 void emulator_report(const TraceFinding *finding);
 
 /** Which findings can no longer be trusted. */
-typedef enum { DOUBT_NONE, DOUBT_KERNELS, DOUBT_ALL } Doubt;
+typedef enum { DOUBT_NONE, DOUBT_READS, DOUBT_KERNELS, DOUBT_ALL } Doubt;
 
 /** Drops such findings from now on. */
 void emulator_doubt(Doubt doubt);

@@ -32,7 +32,10 @@ static const Case cases[] = {
     {{401, 3001}, CASE_TECHNIQUE, SCENE_WIDE_WINDOWS, "wide windows"},
     {{33000}, .variant = SCENE_FAN, .note = "one hit makes 33,000 cells"},
     {{33000}, .variant = SCENE_LATE, .note = "only the last few hits make cells"},
-    {{1 << 20}, .use = CASE_SAMPLED},
+    {{1 << 20, 1}, .use = CASE_SAMPLED},
+    {{(1 << 17) + (1 << 15), 1 << 15, ROOM_HALF},
+     .use = CASE_SAMPLED,
+     .note = "2^32 cells, of which other blocks have counted half, so that an int holds no slot"},
     {{MAX_EVENT_HITS}, .use = CASE_SHAPES},
     {{200, 50}, CASE_LARGE, SCENE_PILE_UP, NULL},
     // In a real event's narrow windows, a thread for each hit is nearly as fast as a warp.
@@ -75,24 +78,29 @@ static void declare_largest(Trial *trial, int hits) {
   declare_output(trial, "cells.count", sizeof(QueueCount));
 }
 
-// All hits but the last lie on one point, and each makes a cell with the last.
-static void declare_funnel(Trial *trial, int hits) {
+// The sizes are all hits, and those of the outer layer. Each layer's hits lie on one point, so
+// every pair makes a cell.
+static void declare_funnel(Trial *trial, const Case *shape) {
+  int hits = shape->size[0], inner = hits - shape->size[1];
   float *arrays = trial_scratch(trial, 7 * sizeof(float) * hits);
   float *x = arrays, *r = arrays + 3 * (size_t)hits;
-  for (int i = 0; i < hits; i++) x[i] = r[i] = i < hits - 1 ? 40 : 80;
-  memcpy(&arrays[7 * (size_t)hits - 1], &(int){1}, sizeof(int));
-  declare_event(trial, (FinderCase){{hits, 2, {0, hits - 1, hits}, {40, 80}, .x = x}, cuts_open()});
-  trial_buffer(trial, (Buffer){"cells.cells", BUFFER_OUTPUT, TYPE_INT,
-                               .count = 2 * ((size_t)hits - 1), .whole = true, .is_queue = true});
+  for (int i = 0; i < hits; i++) {
+    x[i] = r[i] = i < inner ? 40 : 80;
+    memcpy(&arrays[6 * (size_t)hits + i], &(int){i >= inner}, sizeof(int));
+  }
+  declare_event(trial, (FinderCase){{hits, 2, {0, inner, hits}, {40, 80}, .x = x}, cuts_open()});
+  trial_buffer(trial, (Buffer){"cells.cells", BUFFER_OUTPUT, TYPE_INT, .count = 2 * (size_t)inner,
+                               .whole = shape->size[2] == ROOM_AMPLE, .is_queue = true});
   declare_output(trial, "cells.count", sizeof(QueueCount));
 }
 
 static void prepare(Trial *trial, const Case *shape) {
   declare_stage(trial, shape);
-  if (case_is_sampled(shape)) {
-    (shape->use == CASE_SHAPES ? declare_largest : declare_funnel)(trial, shape->size[0]);
-    return;
-  }
+  trial_set_real(trial, "counted",
+                 shape->use == CASE_SAMPLED && shape->size[2] == ROOM_HALF ? 0x1p31 : 0);
+  if (shape->use == CASE_SHAPES) declare_largest(trial, shape->size[0]);
+  if (shape->use == CASE_SAMPLED) declare_funnel(trial, shape);
+  if (case_is_sampled(shape)) return;
   FinderCase in = shape->variant == SCENE_WIDE_WINDOWS ? draw_wide_windows(trial, shape)
                                                        : draw_event(trial, shape);
   int capacity = room_for(shape->size[2], *cells_with(trial, in, CUT_ROUNDING).count);

@@ -25,6 +25,10 @@ void emulator_describe_array(const void *start, size_t bytes, const char *name, 
 void emulator_expect_whole(const void *start, size_t bytes, size_t element_bytes, const char *name,
                            int is_written);
 
+/** In a sampled run, adds @p amount to a 64-bit count when an atomic first reaches it, as the
+ * blocks that are left out may have done. From then on only a kernel's writes give findings. */
+void emulator_advance_count(void *count, unsigned long long amount);
+
 /** In a run for its time, fills an array with copies of its first @p period bytes, at no cost. The
  * array and the period must be whole pages. */
 void emulator_repeat_array(void *start, size_t period, size_t bytes);
