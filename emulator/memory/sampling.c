@@ -23,8 +23,9 @@ typedef struct {
   uint64_t in_block, in_busiest; /**< bytes of the running block, and of any in its launch */
   uint64_t in_sample;            /**< bytes of all blocks that have run in this launch */
   uint64_t first_reached[MAX_NOTED_BLOCKS]; /**< the address at which each of those began */
-  uint64_t repeats; /**< how many began where another had, so that a byte was counted twice */
-  uint64_t fetched; /**< bytes that copies have taken from it */
+  uint64_t repeats;      /**< how many began where another had, so that a byte was counted twice */
+  uint64_t copied_up_to; /**< the end of the furthest copy, in bytes from its start */
+  uint64_t fetched;      /**< bytes that copies have taken from it */
   bool is_expected; /**< otherwise it is the program's own, and may be on the way to an output */
   TraceCoverage record;
 } ExpectedArray;
@@ -213,15 +214,19 @@ static uint64_t bytes_passed_on(uint64_t from, uint64_t bytes, TraceCoverage *ou
   return left;
 }
 
-bool sampling_skips_transfer(uint64_t to, uint64_t from, uint64_t bytes, bool sets_zeros,
-                             bool reaches_host) {
+static void count_copy(ExpectedArray *array, uint64_t address, uint64_t span, uint64_t bytes) {
+  array->record.reached += bytes;
+  const uint64_t end = address - array->address + span;
+  if (end > array->copied_up_to) array->copied_up_to = end;
+}
+
+bool sampling_skips_transfer(uint64_t to, uint64_t from, uint64_t bytes, bool has_rows,
+                             bool sets_zeros, bool reaches_host) {
   if (sampling_is_for_time()) return bytes > MAX_MOVED_BYTES;
   ExpectedArray *target = array_at(to, ACTION_WRITE), *source = array_at(from, ACTION_READ);
-  if (target) {
-    const uint64_t passed_on = bytes_passed_on(from, bytes, &target->record);
-    target->record.reached += passed_on;
-  }
-  if (source) source->record.reached += bytes;
+  const uint64_t span = has_rows ? UINT64_MAX / 2 : bytes;
+  if (target) count_copy(target, to, span, bytes_passed_on(from, bytes, &target->record));
+  if (source) count_copy(source, from, span, bytes);
   // A large input holds zeros, and so does any large array that nothing has reached.
   memory_is_a_guess |= bytes > MAX_MOVED_BYTES && !sets_zeros && !source;
   // What the host fetches, other than its results, may decide what it does next.
@@ -230,7 +235,15 @@ bool sampling_skips_transfer(uint64_t to, uint64_t from, uint64_t bytes, bool se
 }
 
 void sampling_report(void) {
-  for (size_t i = 0; i < array_count && !counts_are_unknown; i++)
-    if (arrays[i].is_expected && (arrays[i].record.action == ACTION_WRITE || !reads_are_unknown))
-      emulator_record(TRACE_COVERAGE, &arrays[i].record, sizeof arrays[i].record);
+  for (ExpectedArray *array = arrays; array < arrays + array_count; array++) {
+    TraceCoverage *record = &array->record;
+    // Copies that overlap may add up to the whole, and still stop short of its end.
+    const bool stops_short = !record->launches && record->reached >= record->object.bytes &&
+                             array->copied_up_to < record->object.bytes;
+    if (stops_short) record->reached = array->copied_up_to;
+    const bool is_known =
+        !counts_are_unknown && (record->action == ACTION_WRITE || !reads_are_unknown);
+    if (array->is_expected && (is_known || stops_short))
+      emulator_record(TRACE_COVERAGE, record, sizeof *record);
+  }
 }

@@ -50,11 +50,12 @@ bool sampling_end_block(void);
 void sampling_end_launch(const TraceLaunch *totals, const TracePlace *place, bool has_failed);
 
 /** Counts a copy or, with a @p from of 0, a memset.
+ * @param has_rows whether its bytes may lie apart
  * @param sets_zeros whether it is a memset to zero
  * @param reaches_host whether it copies to where host code can read
  * @return whether it is so large that it must move nothing */
-bool sampling_skips_transfer(uint64_t to, uint64_t from, uint64_t bytes, bool sets_zeros,
-                             bool reaches_host);
+bool sampling_skips_transfer(uint64_t to, uint64_t from, uint64_t bytes, bool has_rows,
+                             bool sets_zeros, bool reaches_host);
 
 /** Writes a TraceCoverage for each array of emulator_expect_whole(), if the counts can be trusted.
  */

@@ -35,8 +35,9 @@ static Finding explain_shortfall(const TraceCoverage *coverage) {
   SET_TEXT(finding.message, "the call %s at most %s of the %s elements of %s", verb,
            grouped(coverage->reached / unit).text, grouped(array->bytes / unit).text, array->name);
   if (!coverage->launches) {
-    SET_TEXT(finding.next_step, "See whether a size fits its type: an int holds less than 2 GiB, "
-                                "and a product of two ints is an int.");
+    SET_TEXT(finding.next_step,
+             "See whether each copy starts where the last one ended, and whether a size fits "
+             "its type: an int holds less than 2 GiB, and a product of two ints is an int.");
     return finding;
   }
   ADD_TEXT(finding.message, ": the launch%s has %s blocks, and each %s at most %s",

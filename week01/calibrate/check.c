@@ -44,7 +44,7 @@ static const Case cases[] = {
     {{1, 257, 257}, .milestone = ANY_INPUT},
     {{65535, 3, 5}, CASE_LARGE},
     {{2, 2048, 2048}, CASE_LARGE},
-    {{65535, 7, 9}, CASE_LARGE, HOST_ARRAYS, "calibrate_from_host"},
+    {{65535, 7, 19}, CASE_LARGE, HOST_ARRAYS, "calibrate_from_host"},
     {{640, 96, 128}, CASE_TIMED},
     {{65535, 23, 89}, CASE_SAMPLED},
     {{32, 2048, 2048}, CASE_SAMPLED},

@@ -52,12 +52,13 @@ static Hit draw_hit(Random *random) {
                1 / real,    2 / real,    1 + tag % 5, 1 + tag % 3, real, real + 1};
 }
 
-// All four half axes come with and without z, and so does y = -0, where atan2f jumps.
+// All four half axes come with and without z, and so do x = -0 and y = -0, where atan2f jumps.
 static void move_to_axis(Hit *hit, int i) {
-  static const float axes[][2] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}, {-1, -0.0F}};
+  static const float axes[][2] = {{1, 0},      {0, 1},     {-1, 0},    {0, -1},
+                                  {-1, -0.0F}, {-0.0F, 1}, {-0.0F, -1}};
   float r = hypotf(hit->x, hit->y);
-  hit->x = r * axes[i % 5][0];
-  hit->y = r * axes[i % 5][1];
+  hit->x = r * axes[i % 7][0];
+  hit->y = r * axes[i % 7][1];
   if (i % 3 == 1) hit->z = 0;
 }
 

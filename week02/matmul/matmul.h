@@ -13,8 +13,8 @@ extern "C" {
  *
  * All three matrices are stored row after row, start at an address aligned as cudaMalloc aligns
  * it, and do not overlap. The call may return before its kernel has ended.
- * @param a rows x inner floats in device memory, which must stay as they are
- * @param b inner x columns floats in device memory, which must stay as they are
+ * @param a rows x inner finite floats in device memory, which must stay as they are
+ * @param b inner x columns finite floats in device memory, which must stay as they are
  * @param c rows x columns floats in device memory, which hold garbage on entry
  * @param rows from 0 to 32,768
  * @param inner from 0 to 32,768; a sum of no products is 0

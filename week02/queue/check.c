@@ -53,8 +53,9 @@ static const Case cases[] = {
     {.size = {300}, .note = "after a call with more energies"},
     {.size = {20000003, ONE_SHORT}, .use = CASE_LARGE, .variant = ALL, .note = "all are hits"},
     {.size = {1 << 25}, .use = CASE_TIMED},
-    // A sampled case's energies are zeros, so none is a hit.
+    // A sampled case's energies are zeros, so none is a hit, or all are.
     {.size = {(1 << 30) - 65535, AMPLE, LONG}, .use = CASE_SAMPLED},
+    {{(1 << 30) - 65535, AMPLE, MINUS_LONG}, CASE_SAMPLED, ALL, "all are hits"},
 };
 
 // Energies lie whole steps from the threshold, and some on it. At the unusual thresholds, the first
@@ -81,8 +82,9 @@ static void prepare(Trial *trial, const Case *shape) {
   float threshold = shape->size[2] == QUARTERS
                         ? (n % 2 ? -1 : 1) * (random_int(random, 2, 9) + 0.25F)
                         : scales[shape->size[2]].threshold;
-  float *energies = trial_buffer(
-      trial, (Buffer){"energies", BUFFER_INPUT, TYPE_FLOAT, .count = n, .whole = true});
+  // An answer may stop reading once the queue has overflowed.
+  float *energies = trial_buffer(trial, (Buffer){"energies", BUFFER_INPUT, TYPE_FLOAT, .count = n,
+                                                 .whole = shape->variant != ALL});
   int hits = energies ? fill_energies(random, shape, threshold, energies) : 0;
   const int capacities[] = {[AMPLE] = hits + hits / 8 + 8,
                             [EXACT] = hits,

@@ -35,6 +35,7 @@ static const Case cases[] = {
     {.size = {1025}},
     {.size = {4096}},
     {.size = {20011}},
+    {.size = {50001}},
     {.size = {70001}, .use = CASE_TECHNIQUE},
     {.size = {300}, .note = "after a call with more counts"},
     {{3001}, .variant = MOSTLY_ZEROS, .note = "most counts are 0", .milestone = SPECIAL_SCAN},

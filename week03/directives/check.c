@@ -9,7 +9,8 @@ enum { OPENMP, OPENACC, BOTH };
 #define CASES_OF(model, function)                                                                  \
   {{1, 1}, CASE_SMALL, model, function}, {{2, 2}, CASE_SMALL, model, function},                    \
       {{33, 3}, CASE_SMALL, model, function}, {{5, 300}, CASE_SMALL, model, function},             \
-      {{1000, 5}, CASE_SMALL, model, function}, {{140009, 1}, CASE_SMALL, model, function}, {      \
+      {{1000, 5}, CASE_SMALL, model, function}, {{1024, 2}, CASE_SMALL, model, function},          \
+      {{4096, 1}, CASE_SMALL, model, function}, {{140009, 1}, CASE_SMALL, model, function}, {      \
     {20011, 8}, CASE_TECHNIQUE, model, function                                                    \
   }
 

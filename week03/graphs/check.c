@@ -15,6 +15,7 @@ static const Case cases[] = {
     {.size = {10007, 3}},
     {.size = {300, 0}},
     {.size = {40, 260}},
+    {.size = {64, 1000}},
     {{70, 3},
      .variant = AMONG_OTHERS,
      .note = "other plans come and go, so each must keep its state to itself"},

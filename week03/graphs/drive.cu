@@ -1,9 +1,9 @@
 #include "grader/drive.h"
 #include "graphs.h"
 
-static Plan *plan, *older;
+static Plan *plan, *older, *twin;
 static cudaStream_t stream;
-static float *other_arrays;
+static float *other_arrays, *twins_arrays;
 
 // A smaller job with arrays of its own, which has had one run in the default stream.
 static Plan *other_plan(int steps) {
@@ -18,6 +18,13 @@ static Plan *other_plan(int steps) {
   return other;
 }
 
+// The same job on the same cells, with results of its own.
+static Plan *twin_plan(Smoothing job) {
+  cudaMalloc(&twins_arrays, (2 * LAYERS + 1) * job.n * sizeof(float));
+  return graphs_create(
+      {job.n, job.steps, job.cells, twins_arrays, twins_arrays + 2 * LAYERS * job.n});
+}
+
 // A graph's first launch is its slowest, so a run on zeros goes before the one that counts.
 void drive_prepare(void) {
   bool among_others = drive_int("among_others");
@@ -25,6 +32,7 @@ void drive_prepare(void) {
   if (among_others) older = other_plan(1);
   Smoothing job = {drive_int("n"), drive_int("steps"), (const float *)drive_buffer("cells"),
                    (float *)drive_buffer("scratch"), (float *)drive_buffer("job.total")};
+  if (among_others) twin = twin_plan(job);
   plan = graphs_create(job);
   cudaMemset(drive_buffer("cells"), 0, drive_bytes("cells"));
   cudaDeviceSynchronize();
@@ -48,6 +56,8 @@ void drive_collect(void) {
   cudaStreamDestroy(stream);
   if (!drive_int("among_others")) return;
   graphs_destroy(older);
+  graphs_destroy(twin);
+  cudaFree(twins_arrays);
   cudaFree(other_arrays);
   other_arrays = NULL;
 }

@@ -18,7 +18,8 @@ typedef struct {
 
 /** Finds every crossing of a ray with a module, in any order. A ray through the edge that two
  * triangles of a module share crosses that module once. The call returns when `found` is filled.
- * There are at most 2^30 pairs of a ray and a triangle.
+ * There are at most 2^30 pairs of a ray and a triangle. A module is at least 0.25 mm across, and no
+ * ray grazes one.
  * @param rays ray_count rays in device memory, which must stay as they are
  * @param ray_count from 0 to 65,535
  * @param mesh from 0 to 2^24 triangles, in any order. Its arrays are in device memory, and must

@@ -26,6 +26,9 @@ static const Case cases[] = {
     // Many tiles one way and several the other, for answers that renumber their blocks.
     {.size = {1040, 16, 144}},
     {.size = {144, 16, 1040}},
+    // 32 rows of halves, and then 16, just fill 48 KiB.
+    {.size = {16, 768, 16}},
+    {.size = {16, 1536, 16}},
     // Long enough to be shared among blocks, and never evenly.
     {.size = {16, 2064, 16}},
     {.size = {16, 4096, 16}},

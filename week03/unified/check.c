@@ -15,6 +15,7 @@ static const Case cases[] = {
     {{4, 5000},
      .variant = RUN_BEFORE,
      .note = "the same memory held other numbers in a run before"},
+    {.size = {33000, 50}, .use = CASE_LONG},
     {.size = {1, (1 << 29) + 1}, .use = CASE_SHAPES},
     {.size = {65535, 1}, .use = CASE_SHAPES},
     {.size = {300, 3000017}, .use = CASE_LARGE},

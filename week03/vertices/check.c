@@ -8,6 +8,9 @@ enum { VERTEX_INTS = sizeof(Vertex) / sizeof(int) };
 
 enum { ONE_VERTEX, MANY_EVENTS, GAPS, CUTS, BUSY_EVENTS, ANY_INPUT };
 
+// What the finder has done before the call.
+enum { NO_BATCH, OTHER_BATCH, SAME_TOTALS };
+
 // The sizes are the events, about how many tracks each has, and whether the finder has been used
 // before. The variant is an EventKind.
 static const Case cases[] = {
@@ -32,15 +35,19 @@ static const Case cases[] = {
      .note = "z0 near both limits, and near 0",
      .milestone = ANY_INPUT},
     {{1, 6}, .variant = AT_LIMITS, .note = "a vertex at each limit of z0", .milestone = ANY_INPUT},
-    {{12, 30, true},
+    {{12, 30, OTHER_BATCH},
      .variant = SOME_EMPTY,
      .note = "the finder's second batch",
+     .milestone = ANY_INPUT},
+    {{12, 30, SAME_TOTALS},
+     .variant = SOME_EMPTY,
+     .note = "after a batch with as many events and tracks",
      .milestone = ANY_INPUT},
     {{3, MAX_EVENT_TRACKS}, CASE_LARGE, PILE_UP},
     {{3, 1024}, CASE_LARGE, LONG_CHAIN, "one vertex from end to end"},
     {{30000, 10}, CASE_LARGE, PILE_UP},
     {{1024, MAX_EVENT_TRACKS}, CASE_LARGE, LOPSIDED, "all tracks in 32 neighbouring events"},
-    {{8192, 1000, true}, CASE_TIMED, PILE_UP},
+    {{8192, 1000, OTHER_BATCH}, CASE_TIMED, PILE_UP},
     {{30000, 2236}, CASE_SAMPLED, LONG_CHAIN},
     {{1, MAX_EVENT_TRACKS}, CASE_LONG, PILE_UP},
     {{16500, 40}, CASE_LONG, SOME_EMPTY, "more tracks and slots than 16 bits can count"},
@@ -64,6 +71,7 @@ static void prepare(Trial *trial, const Case *shape) {
   trial_set_int(trial, "events", events);
   trial_set_int(trial, "tracks", tracks);
   trial_set_real(trial, "second_batch", shape->size[2]);
+  trial_set_real(trial, "same_totals", shape->size[2] == SAME_TOTALS);
   trial_set_real(trial, "freeze", shape->use <= CASE_LARGE);
   trial_set_items(trial, events, "events");
   float *z0 = declare(trial, (Buffer){"z0", BUFFER_INPUT, TYPE_FLOAT, .count = tracks});

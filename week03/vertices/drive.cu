@@ -27,6 +27,24 @@ static void run_earlier_batch(void) {
   cudaFreeHost(earlier);
 }
 
+// The same tracks in as many events, but shared evenly among them.
+static void run_shared_evenly(int events, int tracks) {
+  int *first;
+  Results results;
+  cudaMallocHost(&first, (events + 1) * sizeof(int));
+  cudaMallocHost(&results.counts, drive_bytes("counts"));
+  cudaMallocHost(&results.vertices, drive_bytes("vertices"));
+  cudaMallocHost(&results.vertex_of, drive_bytes("vertex_of"));
+  for (int event = 0; event <= events; event++) first[event] = event * tracks / events;
+  vertices_find(finder,
+                Batch{events, first, (const float *)drive_buffer("z0"),
+                      (const float *)drive_buffer("errors")},
+                results);
+  cudaDeviceSynchronize();
+  void *const arrays[] = {first, results.counts, results.vertices, results.vertex_of};
+  for (void *array : arrays) cudaFreeHost(array);
+}
+
 void drive_prepare(void) {
   int events = drive_int("events"), tracks = drive_int("tracks");
   if (!drive_int("second_batch")) {
@@ -35,6 +53,7 @@ void drive_prepare(void) {
   }
   finder = vertices_create(events + EARLIER_EVENTS, tracks + EARLIER_TRACKS);
   run_earlier_batch();
+  if (drive_int("same_totals")) run_shared_evenly(events, tracks);
 }
 
 // The runner waits for the device after the call, which would hide a missing wait. So what has

@@ -24,7 +24,8 @@ typedef enum {
   SCENE_BUNDLE, /**< very many cells from few hits: the first size is a layer's hits */
   SCENE_FAN,    /**< one hit from which as many cells go on as the first size says */
   SCENE_SIEVE,  /**< the same after a single cell, of which only two in three are neighbours */
-  SCENE_CHAINS, /**< chains of every length on 16 layers; the first size is min_hits */
+  SCENE_CHAINS, /**< chains of every length on 16 layers; the sizes are min_hits, and the layers
+                   that a cell may skip */
   SCENE_LEAPS,  /**< cells that may skip two layers */
   SCENE_FLAT,   /**< the sizes are the layers, 0 to 2, and the rays; nothing is cut */
   SCENE_LATE,   /**< the first size is how many hits make no cell, before those that do */
@@ -161,6 +162,7 @@ static inline int add_rays(Trial *trial, const Case *shape, RayScene *scene, Cut
   }
   if (shape->variant == SCENE_CHAINS) {
     cuts->min_hits = shape->size[0];
+    cuts->layer_reach = 1 + shape->size[1];
     add_ray(trial, scene, (int[MAX_LAYERS]){2, 1, 1, 1, 1, 1, 1, 2, 1, 1, 1, 1, 1, 1, 1, 2});
     for (int length = 1; length < MAX_LAYERS; length++) {
       int hits[MAX_LAYERS] = {0}, first = length % 2 ? MAX_LAYERS - length : 0;

@@ -22,6 +22,7 @@ static const Case cases[] = {
     {{2}, .variant = SCENE_FLAT, .note = "nothing is cut, so a window is a whole layer"},
     {.variant = SCENE_LEAPS, .note = "layer_reach = 3"},
     {{3}, .variant = SCENE_CHAINS},
+    {{3, 14}, .variant = SCENE_CHAINS, .note = "layer_reach = 15"},
     {{300}, .variant = SCENE_FAN, .note = "one hit makes 300 cells"},
     {{7, 1}, .note = BESIDE_ANOTHER},
     {{0, 0, ROOM_EXACT}, .variant = SCENE_LEAPS, .note = "just enough room"},

@@ -3,7 +3,7 @@
 #include "week04/checking/fit_case.h"
 #include "week04/checking/stage_rules.h"
 
-enum { USUAL, FEW_CELLS, MOSTLY_EMPTY, AMONG_OTHERS };
+enum { USUAL, FEW_CELLS, MOSTLY_EMPTY, AMONG_OTHERS, REFILLED };
 
 // The sizes are the events, the most particles and the collisions of pile-up in each, and the room
 // for candidates.
@@ -19,6 +19,7 @@ static const Case cases[] = {
      .variant = AMONG_OTHERS,
      .note = "after a longer run, while other pipelines come and go, so each must keep its state "
              "to itself"},
+    {{2, 2, 0, 4}, .variant = REFILLED, .note = "after a run on other hits at the same addresses"},
     {{301, 30, 1, 64}, .use = CASE_LARGE},
     {{128, 30, 15, 160}, .use = CASE_TIMED},
     {{32, 30, 200, 4000}, .use = CASE_BENCH, .note = "200 collisions each"},
@@ -46,6 +47,7 @@ static void prepare(Trial *trial, const Case *shape) {
   size_t result_words = count * chain_result_bytes(&settings) / sizeof(int);
   trial_set_int(trial, "count", count);
   trial_set_real(trial, "among_others", shape->variant == AMONG_OTHERS);
+  trial_set_real(trial, "refilled", shape->variant == REFILLED);
   trial_set_items(trial, count, "events");
   declare_copy(trial, "settings", ON_HOST, &settings, sizeof settings);
   int *records =
@@ -90,11 +92,12 @@ static void judge_track(Trial *trial, const ChainSettings *settings, Event event
   if (track->status == FIT_OK && chi2_agrees(track->chi2, right.chi2) &&
       beams_agree(&track->beam, &right.beam))
     return;
-  trial_wrong(trial,
-              "in event %zu, the track with the hits %s has pT %.4g and chi-square %.4g, and "
-              "not %.4g and %.4g",
-              index, hit_list(&track->candidate).text, track->beam.pt, track->chi2, right.beam.pt,
-              right.chi2);
+  trial_wrong(
+      trial,
+      "in event %zu, the track with the hits %s has pT %.4g, eta %.4g and chi-square %.4g, and "
+      "not %.4g, %.4g and %.4g",
+      index, hit_list(&track->candidate).text, track->beam.pt, track->beam.eta, track->chi2,
+      right.beam.pt, right.beam.eta, right.chi2);
 }
 
 static void judge_tracks(Trial *trial, const Expectation *reference, Event event, size_t index,

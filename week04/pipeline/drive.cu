@@ -27,6 +27,22 @@ static Pipeline *other_pipeline(ChainSettings settings, Event event) {
   return other;
 }
 
+static void mirror(int count) {
+  for (const Event *event = events; event < events + count; event++)
+    for (int i = 0; i < event->hit_count; i++) {
+      ((float *)event->z)[i] *= -1;
+      ((float *)event->eta)[i] *= -1;
+    }
+}
+
+// A run on other hits, which lie at the same addresses.
+static void run_mirrored(int count) {
+  mirror(count);
+  pipeline_run(pipeline, events, count, drive_buffer("pinned results"));
+  cudaDeviceSynchronize();
+  mirror(count);
+}
+
 // A first run warms the streams up, and shows whether the pipeline can be used twice.
 void drive_prepare(void) {
   ChainSettings settings = *(const ChainSettings *)drive_buffer("settings");
@@ -42,6 +58,7 @@ void drive_prepare(void) {
     run_aside(pipeline, &settings, events[count - 1]);
     pipeline_destroy(other_pipeline(settings, events[0]));
   }
+  if (drive_int("refilled")) run_mirrored(count);
   pipeline_run(pipeline, events + count - count / 8, count / 8, drive_buffer("pinned results"));
   cudaDeviceSynchronize();
   memcpy(drive_buffer("pinned results"), drive_buffer("results"), drive_bytes("results"));

@@ -160,9 +160,10 @@ static bool is_skipped(const Command *command, const Region *target) {
   const cudaExtent extent = transfer->extent;
   const uint64_t from = transfer->from.address;
   return sampling_is_on() &&
-         sampling_skips_transfer(
-             transfer->to.address, from, extent.width * extent.height * extent.depth,
-             !from && !transfer->value, from && (!target || region_is_host_visible(target)));
+         sampling_skips_transfer(transfer->to.address, from,
+                                 extent.width * extent.height * extent.depth,
+                                 extent.height * extent.depth > 1, !from && !transfer->value,
+                                 from && (!target || region_is_host_visible(target)));
 }
 
 // A graph runs its commands long after they were described, so these two check again.
