@@ -1,6 +1,6 @@
 /** @file
- * Notices sums and products that overflow their type, and a float that
- * is too large for what is added to it. decode/watched.h says which instructions are looked at.
+ * Notices sums and products that overflow their type, and a float that is too large for what is
+ * added to it. decode/watched.h says which instructions are looked at.
  */
 #ifndef EMULATOR_CHECKS_ARITHMETIC_H
 #define EMULATOR_CHECKS_ARITHMETIC_H
