@@ -1,5 +1,5 @@
 /** @file
- * Traces the use of a value that nothing wrote back to the load or the shuffle that gave it.
+ * Traces the use of an undefined value back to the load, the shuffle or the division that gave it.
  */
 #ifndef EMULATOR_CHECKS_UNSET_VALUES_H
 #define EMULATOR_CHECKS_UNSET_VALUES_H
