@@ -52,6 +52,9 @@ $(call objects_of,$(EMULATOR_SOURCES)): COMPILE += -O3 -g0 -ffp-contract=off -fn
 # A row in a table of cases leaves out the fields that it has no use for.
 $(call objects_of,$(CHECK_SOURCES)): COMPILE += -Wno-missing-field-initializers
 
+# Most tests spend their time in other programs, and the grader compiles each check for itself.
+$(call objects_of,$(filter-out tests/tracking/%,$(TEST_SOURCES)) $(CHECK_SOURCES)): COMPILE += -O0
+
 $(OBJECTS)/emulator/speed/card.o: emulator/speed/cards/H100.txt
 
 # Checks are shared objects that call back into the grader.

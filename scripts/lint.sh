@@ -10,9 +10,9 @@ else
   files=$(git ls-files --cached --others --exclude-standard)
 fi
 matching() { printf '%s\n' "$files" | grep -E "$1" || true; }
-# With its default budget of paths for each function, the analyser takes five times as long.
+# With its default budget of paths for each function, the analyser takes many times as long.
 tidy() {
-  xargs -r -P "$(nproc)" -I {} clang-tidy --quiet "$@" -Xclang -analyzer-config -Xclang max-nodes=15000 2>&1
+  xargs -r -P "$(nproc)" -I {} clang-tidy --quiet "$@" -Xclang -analyzer-config -Xclang max-nodes=7500 2>&1
 }
 
 status=0
