@@ -85,8 +85,7 @@ static const Wording by_cause[RUNTIME_CAUSE_END - RUNTIME_CAUSE_FIRST] = {
          "nothing",
          "Compare the two sizes. Both count bytes: one may lack a sizeof, or have one too many. "
          "And sizeof of a pointer is 8, whatever it points to. If both are as you meant, the "
-         "buffer "
-         "was made for less data than this call has."},
+         "buffer was made for less data than this call has."},
     CAUSE(ROW_OVER_PITCH) =
         {"{who} {does} rows of {0} bytes that are only {1} bytes apart, so it did nothing",
          "Widths and pitches both count bytes. Device rows have the pitch that cudaMallocPitch "

@@ -44,9 +44,10 @@ static Finding explain_shortfall(const TraceCoverage *coverage) {
            at_phrase(&coverage->place, &coverage->place).text, grouped(coverage->blocks).text, verb,
            grouped(coverage->block_bytes / unit).text);
   if (coverage->blocks * coverage->block_bytes >= array->bytes)
-    SET_TEXT(finding.next_step, "The grid is large enough, but some blocks do less than their "
-                                "share, or repeat another's. See whether the "
-                                "index fits its type, at every step: an int holds less than 2^31.");
+    SET_TEXT(
+        finding.next_step,
+        "The grid is large enough, but some blocks do less than their share, or repeat another's. "
+        "See whether the index fits its type, at every step: an int holds less than 2^31.");
   else
     SET_TEXT(
         finding.next_step,
