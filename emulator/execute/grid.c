@@ -100,7 +100,7 @@ static void run_round(Grid *grid) {
   for (const Block *block = grid->waiting; block; block = block->next)
     if (block->pause < gate) gate = block->pause;
   schedule->gate = schedule->is_shuffled ? 0 : gate;
-  for (uint64_t left = grid->resident; left > 0 && is_interleaved(grid); left--) {
+  for (uint64_t left = grid->resident; left > 0 && grid->waiting && is_interleaved(grid); left--) {
     Block *block = take_waiting(grid);
     if (schedule->gate && block->pause != gate)
       add_waiting(grid, block);
