@@ -174,4 +174,27 @@ __EMULATOR_STORE(__stcg)
 __EMULATOR_STORE(__stcs)
 __EMULATOR_STORE(__stwt)
 
+// The DPX functions, on whole words.
+// clang-format off
+#define __EMULATOR_DPX(which, sign, type, order) \
+  static __EMULATOR_EVERYWHERE type __vib##which##_##sign(type a, type b, bool *is_first) { \
+    return (*is_first = a order b) ? a : b; \
+  } \
+  static __EMULATOR_EVERYWHERE type __vi##which##3_##sign(type a, type b, type c) { \
+    return a order b && a order c ? a : b order c ? b : c; \
+  } \
+  static __EMULATOR_EVERYWHERE type __viadd##which##_##sign(type a, type b, type c) { \
+    return __vi##which##3_##sign((unsigned)a + b, c, c); \
+  }
+#define __EMULATOR_DPX_RELU(name, parameters, value) \
+  static __EMULATOR_EVERYWHERE int name##_s32_relu parameters { return __vimax3_s32(value, 0, 0); }
+#define __EMULATOR_DPX_FAMILY(which, order) \
+  __EMULATOR_DPX(which, s32, int, order) __EMULATOR_DPX(which, u32, unsigned, order) \
+  __EMULATOR_DPX_RELU(__vi##which, (int a, int b), __vi##which##3_s32(a, b, b)) \
+  __EMULATOR_DPX_RELU(__vi##which##3, (int a, int b, int c), __vi##which##3_s32(a, b, c)) \
+  __EMULATOR_DPX_RELU(__viadd##which, (int a, int b, int c), __viadd##which##_s32(a, b, c))
+__EMULATOR_DPX_FAMILY(max, >=)
+__EMULATOR_DPX_FAMILY(min, <=)
+// clang-format on
+
 #endif

@@ -1,11 +1,13 @@
 /** @file
- * What the reductions and scans of cooperative groups share: the operators, and one scan.
+ * What the reductions and scans of cooperative groups share: the operators, one scan, and
+ * the update of an atomic.
  */
 #ifndef EMULATOR_INCLUDE_GROUP_COLLECTIVES_H
 #define EMULATOR_INCLUDE_GROUP_COLLECTIVES_H
 #pragma clang system_header
 
 #include <cooperative_groups.h>
+#include <cuda/atomic>
 
 namespace cooperative_groups {
 
@@ -53,6 +55,19 @@ __EMULATOR_INLINE Type previous(const wide_tile<Size> &tile, Type value) {
   Type in_warp = shuffle(~0u, value, lane() - 1);
   Type across = tile.exchange(value, lane() == 31, (tile.thread_rank() / 32 - 1) % (Size / 32));
   return lane() ? in_warp : across;
+}
+
+/** Combines @p value into a cuda::atomic or an atomic_ref, and returns what that held. */
+template <class Atomic, class Type, class Operator>
+__EMULATOR_INLINE Type update(Atomic &cell, Type value, Operator combine) {
+  if constexpr (std::is_same_v<Operator, plus<Type>>) {
+    return cell.fetch_add(value, cuda::memory_order_relaxed);
+  } else {
+    Type old = cell.load(cuda::memory_order_relaxed);
+    while (!cell.compare_exchange_weak(old, combine(old, value), cuda::memory_order_relaxed))
+      continue;
+    return old;
+  }
 }
 
 } // namespace details

@@ -71,11 +71,9 @@ static const Family names[] = {
      "cudaStreamGetDevice "
      "maxSurface* maxTexture*Mipmap maxTexture*Cubemap* luid* cudaDevAttrMaxSurface* "
      "cudaDevAttrMaxTexture*[LCGM]*"},
-    {"the rarer parts of cooperative groups",
-     "reduce_update_async reduce_store_async ??clusive_scan_update"},
     {"the rarer calls of NVTX", "nvtx[A-Z]*"},
     {"the rarer device functions",
-     "__vi[abm]* __pipeline_arrive_on __mbarrier* __isConstant __isGridConstant "
+     "__vi*16x2* __pipeline_arrive_on __mbarrier* __isConstant __isGridConstant "
      "__prof_trigger __brkpt [jy]n [jy]nf cyl_bessel* normf rnormf "
      "rnorm4d* remquo* scalbln* __fmaf_ieee*"},
 };
@@ -192,16 +190,44 @@ static bool explain_error(const char *log, const char *error, Finding *finding) 
   return false;
 }
 
-/** The emulator's Thrust is only a part of NVIDIA's, so clang's refusal proves no mistake. */
-static bool explain_thrust(const char *row, const char *error, Finding *finding) {
-  if (!strstr(row, "/thrust/") && !strstr(error, "thrust::") && !strstr(error, "'thrust'") &&
-      !strstr(error, "'device_vector") && !strstr(error, "'host_vector"))
-    return false;
-  if (strstr(error, "undeclared identifier") && !strstr(row, "/thrust/")) return false;
-  SET_TEXT(finding->object, "Thrust");
-  SET_TEXT(finding->message,
-           "the emulator has only part of Thrust, which does not take this: %.300s",
-           error + strlen("error: "));
+/** Libraries that the emulator has only in part, so that clang's refusal proves no mistake. */
+static const struct {
+  const char *name;
+  const char *folder;   /**< of its headers */
+  const char *signs[4]; /**< of it in an error's own words */
+} partial_libraries[] = {
+    {"Thrust", "/thrust/", {"thrust::", "'thrust'", "'device_vector", "'host_vector"}},
+    {"libcu++", "/cuda/std/", {"cuda::std::"}},
+};
+
+/** @p report is the error's row and its notes. */
+static bool involves_library(const char *report, const char *error, size_t library) {
+  if (strstr(report, partial_libraries[library].folder)) return true;
+  const char *const *signs = partial_libraries[library].signs;
+  for (size_t i = 0; i < LENGTH(partial_libraries->signs) && signs[i]; i++)
+    if (strstr(error, signs[i])) return true;
+  return false;
+}
+
+/** @p later is the log after the error's @p row. */
+static bool explain_library(const char *row, const char *later, const char *error,
+                            Finding *finding) {
+  // A name that the user's own code lacks is a slip, whichever library has a similar one.
+  const bool is_slip = strstr(error, "undeclared identifier");
+  const char *next_error = strstr(later, "error: ");
+  const char *end = next_error ? memrchr(later, '\n', next_error - later) : later + strlen(later);
+  Text report = {0};
+  text_add(&report, row, strlen(row));
+  if (end && !is_slip) text_add(&report, later, end - later);
+  size_t library = 0;
+  while (library < LENGTH(partial_libraries) &&
+         !involves_library(report.data, is_slip ? "" : error, library))
+    library++;
+  text_free(&report);
+  if (library == LENGTH(partial_libraries)) return false;
+  SET_TEXT(finding->object, "%s", partial_libraries[library].name);
+  SET_TEXT(finding->message, "the emulator has only part of %s, which does not take this: %.300s",
+           partial_libraries[library].name, error + strlen("error: "));
   SET_TEXT(finding->next_step, "If nvcc compiles the program, run it on a GPU. "
                                "docs/emulator.md lists what the emulator has.");
   return true;
@@ -229,7 +255,8 @@ bool unsupported_in_log(const char *log, FindingList *findings) {
     Finding finding = {.kind = KIND_UNSUPPORTED};
     SET_TEXT(finding.next_step, "This is no mistake of yours: run the program on a GPU. "
                                 "docs/emulator.md lists what the emulator has.");
-    if (!explain_error(log, error, &finding) && !explain_thrust(row, error, &finding)) return false;
+    if (!explain_error(log, error, &finding) && !explain_library(row, next, error, &finding))
+      return false;
     read_place(row, &finding);
     findings_add(findings, &finding);
     return true;

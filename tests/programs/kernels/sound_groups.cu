@@ -4,6 +4,7 @@
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>
 #include <cooperative_groups/scan.h>
+#include <cuda/atomic>
 
 namespace cg = cooperative_groups;
 
@@ -83,7 +84,30 @@ __global__ void wide_tiles() {
   EXPECT(tile.any(t == 100) == (first == 64) && tile.all(t != 100) == (first != 64));
 }
 
+template <unsigned Size> __global__ void updates(int *cells) {
+  const auto tile = cg::tiled_partition<Size>(cg::this_thread_block());
+  const int rank = tile.thread_rank();
+  cuda::atomic_ref<int, cuda::thread_scope_device> slots(cells[0]), total(cells[1]), most(cells[2]);
+  const int slot = cg::exclusive_scan_update(tile, slots, 2);
+  EXPECT(slot - tile.shfl(slot, 0) == 2 * rank && tile.shfl(slot, 0) % (2 * Size) == 0);
+  const int end = cg::inclusive_scan_update(tile, total, 1);
+  EXPECT((end - rank - 1) % Size == 0);
+  cg::reduce_update_async(tile, most, int(slot), cg::greater<int>());
+  if (blockIdx.x == 0 && tile.meta_group_rank() == 0)
+    cg::reduce_store_async(tile, &cells[3], int(rank), cg::plus<int>());
+}
+
+template <unsigned Size> static void try_updates() {
+  int *cells = zeros<int>(4);
+  updates<Size><<<2, 128>>>(cells);
+  cudaDeviceSynchronize();
+  EXPECT(cells[0] == 512 && cells[1] == 256 && cells[2] == 510);
+  EXPECT(cells[3] == Size * (Size - 1) / 2);
+}
+
 int main() {
+  try_updates<8>();
+  try_updates<32>();
   any_group<<<2, dim3(16, 4)>>>();
   tiles<<<1, 64>>>();
   scattered_lanes<<<1, 32>>>();

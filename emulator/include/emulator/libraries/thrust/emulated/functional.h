@@ -4,6 +4,7 @@
 #ifndef EMULATOR_THRUST_FUNCTIONAL_H
 #define EMULATOR_THRUST_FUNCTIONAL_H
 
+#include <cuda/functional>
 #include <thrust/emulated/tuple.h>
 
 namespace thrust {
@@ -16,46 +17,16 @@ template <class T> THRUST_BOTH T max(const T &a, const T &b) {
   return a < b ? b : a;
 }
 
-#define THRUST_UNARY(name, Result, value)                                                          \
-  template <class T = void> struct name {                                                          \
-    THRUST_BOTH Result operator()(const T &a) const { return value; }                              \
-  };                                                                                               \
-  template <> struct name<void> {                                                                  \
-    template <class A> THRUST_BOTH auto operator()(const A &a) const { return value; }             \
-  };
+using ::cuda::maximum, ::cuda::minimum;
+using ::cuda::std::bit_and, ::cuda::std::bit_or, ::cuda::std::bit_xor;
+using ::cuda::std::divides, ::cuda::std::minus, ::cuda::std::modulus, ::cuda::std::multiplies;
+using ::cuda::std::equal_to, ::cuda::std::greater, ::cuda::std::greater_equal;
+using ::cuda::std::less, ::cuda::std::less_equal, ::cuda::std::not_equal_to;
+using ::cuda::std::logical_and, ::cuda::std::logical_not, ::cuda::std::logical_or;
+using ::cuda::std::negate, ::cuda::std::not_fn, ::cuda::std::plus;
 
-#define THRUST_BINARY(name, Result, value)                                                         \
-  template <class T = void> struct name {                                                          \
-    THRUST_BOTH Result operator()(const T &a, const T &b) const { return value; }                  \
-  };                                                                                               \
-  template <> struct name<void> {                                                                  \
-    template <class A, class B> THRUST_BOTH auto operator()(const A &a, const B &b) const {        \
-      return value;                                                                                \
-    }                                                                                              \
-  };
-
-THRUST_UNARY(identity, T, a)
-THRUST_UNARY(negate, T, -a)
-THRUST_UNARY(square, T, (a * a))
-THRUST_UNARY(logical_not, bool, !a)
-THRUST_BINARY(plus, T, a + b)
-THRUST_BINARY(minus, T, a - b)
-THRUST_BINARY(multiplies, T, (a * b))
-THRUST_BINARY(divides, T, a / b)
-THRUST_BINARY(modulus, T, a % b)
-THRUST_BINARY(bit_and, T, (a & b))
-THRUST_BINARY(bit_or, T, a | b)
-THRUST_BINARY(bit_xor, T, a ^ b)
-THRUST_BINARY(minimum, T, b < a ? b : a)
-THRUST_BINARY(maximum, T, a < b ? b : a)
-THRUST_BINARY(equal_to, bool, a == b)
-THRUST_BINARY(not_equal_to, bool, a != b)
-THRUST_BINARY(less, bool, a < b)
-THRUST_BINARY(less_equal, bool, a <= b)
-THRUST_BINARY(greater, bool, a > b)
-THRUST_BINARY(greater_equal, bool, a >= b)
-THRUST_BINARY(logical_and, bool, (a && b))
-THRUST_BINARY(logical_or, bool, a || b)
+__EMULATOR_UNARY(identity, T, a)
+__EMULATOR_UNARY(square, T, (a * a))
 
 /* CUDA 13 has dropped these two, from which older programs derive their own. */
 
@@ -70,18 +41,10 @@ template <class A, class B, class Result> struct binary_function {
   using result_type = Result;
 };
 
-template <class Function> THRUST_BOTH auto not_fn(Function function) {
-  return [=](const auto &...values) mutable { return !function(values...); };
-}
-
 template <class Function> struct zip_function {
   mutable Function function;
-  template <class Tuple, size_t... indices>
-  THRUST_BOTH auto spread(Tuple &whole, std::index_sequence<indices...>) const {
-    return function(whole.template get<indices>()...);
-  }
   template <class... Ts> THRUST_BOTH auto operator()(tuple<Ts...> whole) const {
-    return spread(whole, std::index_sequence_for<Ts...>());
+    return ::cuda::std::apply(function, whole);
   }
 };
 
