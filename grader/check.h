@@ -34,8 +34,8 @@ typedef enum {
    * each launch, on large inputs that are all zeros. It is not verified. */
   CASE_SAMPLED,
   CASE_SHAPES, /**< the same with no block at all, where zeros are no valid input */
-  /** Long enough to overflow a narrow counter. Only the emulator runs it, once and last, and an
-   * answer that is too slow for it loses nothing. */
+  /** Long enough to overflow a narrow counter, or to send a capped grid round its loop again. Only
+   * the emulator runs it, once and last, and an answer that is too slow for it loses nothing. */
   CASE_LONG,
   /** Like CASE_SAMPLED, but one block counts its whole share of the input into a buffer that is a
    * tally. These cases rise in size, from one that is known not to overflow. */

@@ -19,6 +19,9 @@ static const Case cases[] = {
     {.size = {11}},
     {.size = {32}},
     {.size = {33}},
+    // The hits fall just short of whole blocks, and padding the pixels to whole warps needs one
+    // more.
+    {.size = {85}},
     {.size = {443}, .use = CASE_TECHNIQUE},
     {.size = {7}, .variant = ANY_TIME, .note = "times of 0, of 1 and near them"},
     {.size = {70001}, .use = CASE_LARGE},

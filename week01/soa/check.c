@@ -31,6 +31,7 @@ static const Case cases[] = {
     {.size = {500}, .variant = NEAR_AND_FAR, .note = "hits near the beam, far out and far forward"},
     {.size = {40001}, .use = CASE_TECHNIQUE},
     {.size = {300}, .variant = TWO_STORES, .note = "with another store arranged in between"},
+    {.size = {270001}, .use = CASE_LONG, .note = "more than 1,024 blocks of 256 take at once"},
     {.size = {1000003}, .use = CASE_LARGE},
     {.size = {5000000}, .use = CASE_TIMED, .note = "four calls in a row"},
     {.size = {1 << 24}, .use = CASE_BENCH},

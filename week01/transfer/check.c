@@ -32,7 +32,10 @@ static const Case cases[] = {
     {.size = {17001, 16385}},
     // More gains than any shared memory holds, or a short can count.
     {.size = {70001, 66003}},
-    {.size = {5000011, 4096}, .use = CASE_LARGE},
+    {.size = {1100003, 7},
+     .use = CASE_LONG,
+     .note = "more readings than a capped grid has threads"},
+    {.size = {5000011, 4093}, .use = CASE_LARGE},
     {.size = {1 << 22, 4096}, .use = CASE_TIMED},
     {{1000, 48},
      CASE_TECHNIQUE,

@@ -33,6 +33,7 @@ static const Case cases[] = {
     {.size = {4099}},
     {.size = {2050}, .variant = MANY_ZEROS, .note = "inputs of -1, 0 and 1"},
     {.size = {70001}, .use = CASE_TECHNIQUE},
+    {.size = {270001}, .use = CASE_LONG, .note = "more than 1,024 blocks of 256 take at once"},
     {.size = {20000003}, .use = CASE_LARGE},
     {.size = {1 << 26}, .use = CASE_TIMED},
     {.size = {(1 << 30) - 65535}, .use = CASE_SAMPLED},

@@ -31,6 +31,7 @@ static const Case cases[] = {
     {.size = {4103, 200}, .variant = LONG_VALUES, .note = "values of nine digits"},
     {.size = {30011, 64}, .use = CASE_TECHNIQUE},
     {.size = {70001, 3}},
+    {.size = {270001, 2}, .use = CASE_LONG, .note = "more than 1,024 blocks of 256 take at once"},
     {.size = {5000011, 256}, .use = CASE_LARGE},
     {.size = {1 << 26, 64}, .use = CASE_TIMED},
     {.size = {(1 << 30) - 65535, 1}, .use = CASE_SAMPLED},

@@ -20,6 +20,7 @@ typedef struct {
 } Hit;
 
 /** Ranks hits by their distance from a centre, and adds up their energy from the inside out.
+ * Distances that differ only by a float's rounding may be ranked either way.
  * @param n the number of hits, which may be 0
  * @param hits n hits in device memory, which must stay as they are
  * @param centre where distances are measured from
