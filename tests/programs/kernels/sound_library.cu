@@ -26,6 +26,10 @@ __host__ __device__ void pairs_and_tuples(int one) {
   EXPECT(count == 1 && weight == 0.5 && sign == '-');
   cs::tie(count, cs::ignore) = high;
   EXPECT(count == 7 && cs::apply(cs::multiplies<>(), cs::tuple{count, 3}) == 21);
+  int key = one, value = 2, other_key = 3, other_value = 4;
+  auto left = cs::tie(key, value), right = cs::tie(other_key, other_value);
+  cs::swap(left, right);
+  EXPECT(key == 3 && value == 4 && other_key == 1 && other_value == 2);
   EXPECT(cuda::maximum<>()(one, 2.5) == 2.5 && cuda::minimum<int>()(one, -4) == -4);
   EXPECT(cs::min(one, 4) == 1 && cs::max(one, 4) == 4);
 }
@@ -99,5 +103,8 @@ int main() {
   std::vector<cs::pair<int, int>> pairs = {{2, 0}, {1, 5}, {1, 3}};
   std::sort(pairs.begin(), pairs.end());
   EXPECT(cs::span(pairs).front().second == 3);
+  std::vector<cs::tuple<int, int>> tuples = {{1, 3}, {2, 0}};
+  std::reverse(tuples.begin(), tuples.end());
+  EXPECT(cs::get<0>(tuples[0]) == 2 && cs::get<1>(tuples[1]) == 3);
   return finish();
 }
